@@ -1,0 +1,119 @@
+package testenv
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+)
+
+const kubernetesVersion = "1.34"
+
+//go:embed pom.xml
+var pom string
+
+// PulsarVersion is the version of the brokers that this package starts.
+func PulsarVersion() string {
+	return cmp.Or(os.Getenv("PULSAR_VERSION"), "4.2.4")
+}
+
+// PulsarAtLeast reports whether PulsarVersion has at least this major version.
+func PulsarAtLeast(major int) bool {
+	have, _, _ := strings.Cut(PulsarVersion(), ".")
+	n, _ := strconv.Atoi(have)
+	return n >= major
+}
+
+// PulsarClassPath is a Java class path with every jar of the broker.
+func PulsarClassPath(t T) string {
+	t.Helper()
+	dir := Cached(t, "pulsar-"+PulsarVersion(), func(dir string) {
+		if !onPath("mvn") {
+			t.Fatalf("Install Maven (apt install maven, or brew install maven): it fetches the Pulsar broker.")
+		}
+		args := []string{
+			"--quiet", "--batch-mode", "--file", WriteFile(t, filepath.Join(dir, "pom.xml"), pom),
+			"dependency:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=" + dir,
+			"-Dpulsar.version=" + PulsarVersion(),
+		}
+		if PulsarAtLeast(5) {
+			args = append(args, "--activate-profiles=pulsar-5")
+		}
+		Output(t, exec.Command("mvn", args...))
+	})
+	return filepath.Join(dir, "*")
+}
+
+// Java is a java command that is new enough for the broker: from JAVA_HOME, PATH or conda-forge.
+func Java(t T) string {
+	t.Helper()
+	need := 17
+	if PulsarAtLeast(5) {
+		need = 21
+	}
+	for _, java := range []string{os.ExpandEnv("$JAVA_HOME/bin/java"), "java"} {
+		// A command that is missing, or too old for --version, leaves have at 0.
+		out, _ := exec.Command(java, "--version").Output()
+		var vendor string
+		var have int
+		if _, _ = fmt.Sscanf(string(out), "%s %d", &vendor, &have); have >= need {
+			return java
+		}
+	}
+	if !onPath("micromamba") {
+		t.Fatalf("Install Java %d or newer and put it on PATH or in JAVA_HOME: Pulsar %s needs it.", need, PulsarVersion())
+	}
+	return filepath.Join(condaForge(t, fmt.Sprint("java-", need), fmt.Sprint("openjdk=", need)), "java")
+}
+
+// kubernetesTool finds etcd, kubectl or a Kubernetes server.
+func kubernetesTool(t T, name string) string {
+	t.Helper()
+	if dir := os.Getenv("KUBEBUILDER_ASSETS"); dir != "" && exists(filepath.Join(dir, name)) {
+		return filepath.Join(dir, name)
+	}
+	if onPath(name) {
+		return name
+	}
+	if onPath("micromamba") {
+		return filepath.Join(condaForge(t, "kubernetes-"+kubernetesVersion,
+			"kubernetes-server="+kubernetesVersion, "kubernetes-client="+kubernetesVersion, "etcd"), name)
+	}
+	found, err := filepath.Glob(filepath.Join(envtestAssets(t), "*", name))
+	if err != nil || len(found) == 0 {
+		t.Fatalf("Install micromamba, or put %s on PATH.", name)
+	}
+	return found[0]
+}
+
+func envtestAssets(t T) string {
+	t.Helper()
+	return Cached(t, "envtest-"+kubernetesVersion, func(dir string) {
+		// Starting is the only way to envtest's download.
+		env := envtest.Environment{DownloadBinaryAssets: true, DownloadBinaryAssetsVersion: kubernetesVersion, BinaryAssetsDirectory: dir}
+		if _, err := env.Start(); err != nil {
+			t.Fatalf("Install micromamba, or put etcd, kube-apiserver and kubectl on PATH: their download failed: %v", err)
+		}
+		Check(t, env.Stop())
+	})
+}
+
+// condaForge installs packages and returns the folder of their commands.
+func condaForge(t T, name string, packages ...string) string {
+	t.Helper()
+	return filepath.Join(Cached(t, name, func(dir string) {
+		args := []string{"create", "--yes", "--quiet", "--prefix", filepath.Join(dir, "env"), "--override-channels", "--channel", "conda-forge"}
+		Output(t, exec.Command("micromamba", append(args, packages...)...))
+	}), "env", "bin")
+}
+
+func onPath(command string) bool {
+	_, err := exec.LookPath(command)
+	return err == nil
+}
