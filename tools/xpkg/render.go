@@ -1,0 +1,81 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"text/template"
+
+	"sigs.k8s.io/yaml"
+)
+
+// render expands the *.yaml files at the top of a folder, which may quote the files below them.
+// Its delimiters are [[ ]], since {{ }} belongs to the composition function.
+type render struct {
+	Source   string `arg:"" type:"existingdir" help:"Folder of templates."`
+	Target   string `arg:"" help:"Folder to write."`
+	Registry string `required:"" help:"Value of .Registry."`
+	Version  string `required:"" help:"Value of .Version."`
+}
+
+func (r *render) Run() error {
+	names, err := fs.Glob(os.DirFS(r.Source), "*.yaml")
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(r.Target, 0o750); err != nil {
+		return err
+	}
+	for _, name := range names {
+		text, err := r.expand(name, r)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(r.Target, name), text, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *render) expand(name string, dot any) ([]byte, error) {
+	t, err := template.New(filepath.Base(name)).Delims("[[", "]]").
+		Funcs(template.FuncMap{"text": r.text, "value": r.value}).
+		ParseFiles(filepath.Join(r.Source, name))
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = t.Execute(&out, dot)
+	return out.Bytes(), err
+}
+
+// text joins files into one quoted string.
+func (r *render) text(names ...string) (string, error) {
+	var joined []byte
+	for _, name := range names {
+		content, err := fs.ReadFile(os.DirFS(r.Source), name)
+		if err != nil {
+			return "", err
+		}
+		joined = append(joined, content...)
+	}
+	quoted, err := json.Marshal(string(joined))
+	return string(quoted), err
+}
+
+// value expands a YAML file, with args as its dot, onto one line, so that it fits at any indentation.
+func (r *render) value(name string, args ...string) (string, error) {
+	text, err := r.expand(name, args)
+	if err != nil {
+		return "", err
+	}
+	line, err := yaml.YAMLToJSONStrict(text)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	return string(line), nil
+}

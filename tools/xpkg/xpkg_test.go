@@ -1,0 +1,139 @@
+package main
+
+import (
+	"archive/tar"
+	"bytes"
+	"crypto/x509"
+	"errors"
+	"io"
+	"log"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-containerregistry/pkg/name"
+	"github.com/google/go-containerregistry/pkg/registry"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/google/go-containerregistry/pkg/v1/validate"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func folder(t *testing.T, files map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for path, content := range files {
+		must(t, os.MkdirAll(filepath.Join(dir, filepath.Dir(path)), 0o750))
+		must(t, os.WriteFile(filepath.Join(dir, path), []byte(content), 0o600))
+	}
+	return dir
+}
+
+func built(t *testing.T, arch string) string {
+	t.Helper()
+	b := build{
+		Root:     folder(t, map[string]string{"crossplane.yaml": "kind: Provider", "crds/a.yaml": "---\nkind: A", "README.md": "no"}),
+		Examples: folder(t, map[string]string{"a.yaml": "kind: Example"}),
+		Binary:   filepath.Join(folder(t, map[string]string{"provider": "program for " + arch}), "provider"),
+		Arch:     arch,
+		Output:   filepath.Join(t.TempDir(), "p.xpkg"),
+	}
+	must(t, b.Run())
+	return b.Output
+}
+
+func contents(t *testing.T, image v1.Image) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	for archive := tar.NewReader(mutate.Extract(image)); ; {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			return files
+		}
+		must(t, err)
+		content, err := io.ReadAll(archive)
+		must(t, err)
+		files[header.Name] = string(content)
+	}
+}
+
+func TestEachArchitecturePullsItsOwnProgramWithRootsAndManifests(t *testing.T) {
+	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
+	defer server.Close()
+	p := push{Tag: server.Listener.Addr().String() + "/acme/provider:v1.0.0", Files: []string{built(t, "amd64"), built(t, "arm64")}}
+	must(t, p.Run())
+	tag, err := name.NewTag(p.Tag)
+	must(t, err)
+
+	for _, arch := range []string{"amd64", "arm64"} {
+		image, err := remote.Image(tag, remote.WithPlatform(v1.Platform{OS: "linux", Architecture: arch}))
+		must(t, err)
+		must(t, validate.Image(image))
+
+		files := contents(t, image)
+		if !x509.NewCertPool().AppendCertsFromPEM([]byte(files[rootsPath])) {
+			t.Errorf("%s: %s holds no certificate", arch, rootsPath)
+		}
+		delete(files, rootsPath)
+		if diff := cmp.Diff(map[string]string{
+			"provider":          "program for " + arch,
+			"package.yaml":      "---\nkind: A\n---\nkind: Provider\n",
+			".up/examples.yaml": "---\nkind: Example\n",
+		}, files); diff != "" {
+			t.Errorf("%s: files (-want +got):\n%s", arch, diff)
+		}
+
+		manifest, err := image.Manifest()
+		must(t, err)
+		var roles []string
+		for _, layer := range manifest.Layers {
+			roles = append(roles, layer.Annotations[roleKey])
+		}
+		if diff := cmp.Diff([]string{"", "", "base", "upbound"}, roles); diff != "" {
+			t.Errorf("%s: layer roles (-want +got):\n%s", arch, diff)
+		}
+	}
+}
+
+func TestTheSameInputBuildsTheSameBytes(t *testing.T) {
+	first, err := os.ReadFile(built(t, "amd64"))
+	must(t, err)
+	second, err := os.ReadFile(built(t, "amd64"))
+	must(t, err)
+	if !bytes.Equal(first, second) {
+		t.Error("two builds differ")
+	}
+}
+
+func TestAFolderWithoutCrossplaneYAMLIsRefused(t *testing.T) {
+	b := build{Root: t.TempDir(), Output: filepath.Join(t.TempDir(), "p.xpkg")}
+	if err := b.Run(); err == nil || !strings.Contains(err.Error(), "crossplane.yaml") {
+		t.Errorf("got %v, want an error that names crossplane.yaml", err)
+	}
+}
+
+func TestRenderQuotesFilesAndLeavesFunctionTemplatesAlone(t *testing.T) {
+	r := render{Target: t.TempDir(), Registry: "r.example.com", Version: "v1.0.0", Source: folder(t, map[string]string{
+		"top.yaml":      `{image: "[[ .Registry ]]:[[ .Version ]]", step: [[ value "sub/step.yaml" "sub/b.gotmpl" ]]}`,
+		"sub/step.yaml": `template: [[ text "sub/a.gotmpl" (index . 0) ]]`,
+		"sub/a.gotmpl":  "{{ \"a\" }}\n",
+		"sub/b.gotmpl":  "b: [[1]]\n",
+	})}
+	must(t, r.Run())
+	got, err := yamlStream(r.Target)
+	must(t, err)
+	want := "---\n" + `{image: "r.example.com:v1.0.0", step: {"template":"{{ \"a\" }}\nb: [[1]]\n"}}` + "\n"
+	if diff := cmp.Diff(want, string(got)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
