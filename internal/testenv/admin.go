@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -181,16 +182,23 @@ func (a Admin) Requests(agent, part string) []AdminRequest {
 	// A call is logged after its reply, so wait for the line of a later one.
 	marker := "clusters?marker=" + UniqueName()
 	a.Get(marker)
-	var log string
+	file, err := os.Open(a.pulsar.logFile)
+	Check(a.t, err)
+	defer file.Close()
+	_, err = file.Seek(a.pulsar.logStart, io.SeekStart)
+	Check(a.t, err)
+	var log strings.Builder
 	Eventually(a.t, func() error {
-		if log = ReadFile(a.t, a.pulsar.logFile); !strings.Contains(log, marker) {
+		_, err := io.Copy(&log, file)
+		Check(a.t, err)
+		if !strings.Contains(log.String(), marker) {
 			return fmt.Errorf("%s does not log the broker's requests", a.pulsar.logFile)
 		}
 		return nil
 	})
 
 	var requests []AdminRequest
-	for line := range strings.Lines(log) {
+	for line := range strings.Lines(log.String()) {
 		if !strings.Contains(line, part) || !strings.Contains(line, agent) {
 			continue
 		}

@@ -41,6 +41,7 @@ type Pulsar struct {
 	ServiceURL string // pulsar://
 
 	dir, logFile string
+	logStart     int64 // what comes before it is from earlier runs
 }
 
 // SharedPulsar is a plain standalone for callers that use unique tenant names and
@@ -52,6 +53,9 @@ func SharedPulsar(t T) *Pulsar {
 		return StartPulsar(t, PulsarOptions{})
 	}
 	p := &Pulsar{URL: strings.TrimSuffix(url, "/"), logFile: os.Getenv("PULSAR_LOG")}
+	if info, err := os.Stat(p.logFile); err == nil {
+		p.logStart = info.Size()
+	}
 	var settings struct{ ClusterName string }
 	p.Admin(t).Decode("brokers/configuration/runtime", &settings)
 	var cluster struct{ BrokerServiceURL string }

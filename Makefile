@@ -1,0 +1,50 @@
+export CGO_ENABLED := 0
+export GOFLAGS := $(sort $(shell go env GOFLAGS) -trimpath)
+export PULSAR_VERSION PULSAR_URL
+
+PKGS ?= ./...
+RUN ?= .
+FUZZTIME ?= 10s
+
+.DEFAULT_GOAL := help
+.PHONY: help build generate lint test fuzz demo dev reviewable clean
+
+help: ## List the tasks
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+demo: ## Show the provider at work on a real broker, then clean up
+	@go run ./test/demo
+
+dev: ## Run Kubernetes, a broker and the provider until Ctrl-C (PULSAR_URL=... uses your broker)
+	@go run ./test/demo -dev
+
+build: ## Build the commands into _output/bin
+	go build -o _output/bin/ ./cmd/...
+
+generate: ## Regenerate code, CRDs and reference pages
+	go generate ./...
+
+lint: ## Run go vet and golangci-lint on all code
+	go vet -tags e2e ./...
+	golangci-lint run
+
+# One package at a time, since each starts its own servers. No cached results,
+# since Go cannot see that a test builds the provider.
+test: ## Run unit and integration tests (RACE=1, PULSAR_VERSION=3.0.7, PKGS=./test/converge, RUN=TestName)
+	$(if $(RACE),CGO_ENABLED=1) go test $(if $(RACE),-race) -p 1 -parallel 8 -count 1 -timeout 30m -vet off -run '$(RUN)' $(PKGS)
+
+fuzz: ## Run each fuzz target for FUZZTIME
+	@git grep --untracked -o '^func Fuzz[A-Za-z0-9_]*' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
+		echo "$$target"; \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")" || exit; \
+	done
+
+reviewable: ## Generate, lint and test, as before a pull request
+	$(MAKE) generate
+	$(MAKE) lint
+	$(MAKE) test
+
+clean: ## Remove binaries and server logs, but not the downloads in .cache
+	rm -rf _output
+
+-include make/*.mk
