@@ -107,7 +107,7 @@ func (n *Namespace) TryApply(manifest string) (*Object, error) {
 	o := n.kube.In(n.t, u.GetNamespace()).Object(u.GetAPIVersion(), u.GetKind(), u.GetName())
 	err := n.kube.Client.Patch(context.Background(), u, client.RawPatch(types.ApplyPatchType, body),
 		client.FieldOwner("test"), client.ForceOwnership, client.FieldValidation("Strict"))
-	if _, managed, _ := unstructured.NestedFieldNoCopy(u.Object, "spec", "forProvider"); managed && err == nil && u.GetGeneration() == 1 {
+	if err == nil && o.IsManaged() && u.GetGeneration() == 1 {
 		n.t.Cleanup(func() {
 			Check(n.t, client.IgnoreNotFound(o.TryPatch(`metadata: {annotations: {crossplane.io/paused: "true"}}`)))
 		})

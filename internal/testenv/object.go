@@ -49,6 +49,11 @@ func (o *Object) Get() *unstructured.Unstructured {
 	return u
 }
 
+// IsManaged reports whether the object is a managed resource.
+func (o *Object) IsManaged() bool {
+	return o.apiVersion == APIVersion && !strings.Contains(o.kind, "ProviderConfig")
+}
+
 // Exists reports whether the API server has the object.
 func (o *Object) Exists() bool {
 	o.in.t.Helper()

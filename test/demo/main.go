@@ -1,0 +1,110 @@
+// Command demo shows the provider at work on a real broker. With -dev it only
+// starts the servers, and leaves them running.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+)
+
+const (
+	orders = "persistent/acme/shop/orders"
+	topics = "topics." + testenv.Group
+)
+
+func main() {
+	dev := flag.Bool("dev", false, "start the servers and the provider, and wait for Ctrl-C")
+	flag.Parse()
+	if *dev {
+		testenv.Run(develop)
+	} else {
+		testenv.Run(demonstrate)
+	}
+}
+
+func develop(t testenv.T) {
+	step("Starting Pulsar, Kubernetes and the provider")
+	stack := testenv.StartStack(t, testenv.SharedPulsar(t), "--poll=10s")
+	step("Ready. The default ClusterProviderConfig points at the broker. Ctrl-C stops everything")
+	fmt.Printf(`
+    export KUBECONFIG=%s
+    kubectl apply -f examples/tenant.yaml -f examples/namespace.yaml -f examples/topic.yaml
+    kubectl get pulsar
+    curl %s/admin/v2/tenants
+    tail -f %s
+
+Clients connect to %s.
+`, stack.Kubernetes.Kubeconfig, stack.Pulsar.URL, stack.Provider.LogFile, stack.Pulsar.ServiceURL)
+	select {}
+}
+
+func demonstrate(t testenv.T) {
+	step("Starting Pulsar " + testenv.PulsarVersion())
+	pulsar := testenv.StartPulsar(t, testenv.PulsarOptions{})
+	step("Starting Kubernetes, and building and starting the provider")
+	kube := testenv.StartStack(t, pulsar, "--poll=3s").Kubernetes
+	admin, ns := pulsar.Admin(t), kube.In(t, "default")
+	topic := ns.Object(testenv.APIVersion, "Topic", "orders")
+	kubectl := func(args ...string) { show("kubectl "+strings.Join(args, " "), kube.Kubectl(t, args...)) }
+	get := func(path string) { show("curl $PULSAR/admin/v2/"+path, admin.Get(path)) }
+
+	step("Applying examples/")
+	var resources []*testenv.Object
+	for _, o := range ns.ApplyAll(testenv.Examples(t, pulsar)) {
+		if o.IsManaged() {
+			resources = append(resources, o)
+		}
+	}
+	for _, o := range resources {
+		o.WaitReady()
+	}
+	kubectl("get", "managed")
+
+	step("The broker holds what examples/topic.yaml says: 4 partitions, a TTL of 1d, retention of 30d and 100Gi")
+	get(orders + "/partitions")
+	get(orders + "/messageTTL")
+	get(orders + "/retention")
+
+	step("Someone sets the TTL to 60 seconds by hand, and the provider repairs it")
+	admin.Post(orders+"/messageTTL?messageTTL=60", "")
+	show("curl -X POST $PULSAR/admin/v2/"+orders+"/messageTTL?messageTTL=60", "")
+	admin.WaitFor(orders+"/messageTTL", "86400")
+	drift := topic.WaitEvent("messageTTL", "1m")
+	get(orders + "/messageTTL")
+	kubectl("get", "events", "--field-selector=reason="+drift.Reason)
+
+	step("The TTL is removed from the Topic, so it inherits the namespace's 7d")
+	kubectl("patch", topics, "orders", "--type=merge", `--patch={"spec":{"forProvider":{"messageTTL":null}}}`)
+	topic.WaitReady()
+	admin.Expect(orders+"/messageTTL?applied=true", "604800")
+	get(orders + "/messageTTL?applied=true")
+	topic.WaitField("status.atProvider.effective.messageTTL.source", "namespace")
+	kubectl("get", topics, "orders", "--output=jsonpath={.status.atProvider.effective.messageTTL}")
+
+	step("Deleting the resources removes them from the broker")
+	kubectl("delete", "managed", "--all", "--wait=false")
+	for _, o := range resources {
+		o.WaitGone()
+	}
+	admin.Expect("tenants", "[public, pulsar]")
+	get("tenants")
+
+	step("Stopping the servers. To try your own manifests, run make dev")
+}
+
+var start = time.Now()
+
+func step(title string) {
+	fmt.Printf("\n[%3.0fs] %s.\n", time.Since(start).Seconds(), title)
+}
+
+func show(command, output string) {
+	fmt.Printf("\n    $ %s\n", command)
+	for line := range strings.Lines(strings.TrimSpace(output)) {
+		fmt.Printf("    %s\n", strings.TrimSuffix(line, "\n"))
+	}
+}
