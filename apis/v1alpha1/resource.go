@@ -1,0 +1,108 @@
+package v1alpha1
+
+import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+)
+
+// Annotations that the provider keeps on a managed resource. They are its durable memory: back them up.
+const (
+	// AnnotationPinnedName holds the full Pulsar name that the resource is bound to.
+	AnnotationPinnedName = Group + "/pinned-name"
+	// AnnotationPinnedCluster holds the clusterID on which that name was read.
+	AnnotationPinnedCluster = Group + "/pinned-cluster"
+	// AnnotationOwnedFields holds a sorted JSON array of the policies that the resource has declared,
+	// with "policy/key" for each key of a policy that is owned key by key.
+	AnnotationOwnedFields = Group + "/owned-fields"
+)
+
+// A Resource is any of this provider's managed resources.
+//
+// +kubebuilder:object:generate=false
+type Resource interface {
+	resource.ModernManaged
+
+	// Identity returns the fields that say what the resource stands for.
+	Identity() Identity
+	// GetPin returns status.pin.
+	GetPin() *Pin
+	// SetPin sets status.pin.
+	SetPin(pin *Pin)
+}
+
+// Identity is what a spec says about the thing in Pulsar that it stands for.
+//
+// +kubebuilder:object:generate=false
+type Identity struct {
+	Kind string
+	// Name is full, short or empty.
+	Name       string
+	Parent     Link
+	Persistent *bool
+	Adoption   AdoptionPolicy
+}
+
+// A Link names another Pulsar thing by value, by reference or by selector.
+//
+// +kubebuilder:object:generate=false
+type Link struct {
+	// Kind is the kind that Ref and Selector point to.
+	Kind string
+	// Field is the name of the value's field. The others add Ref and Selector to it.
+	Field    string
+	Value    string
+	Ref      *xpv2.NamespacedReference
+	Selector *xpv2.NamespacedSelector
+}
+
+// Given reports whether the link is set in any of its forms.
+func (l Link) Given() bool { return l.Value != "" || l.Ref != nil || l.Selector != nil }
+
+// A Pin is the provider's confirmation of the pin annotations.
+type Pin struct {
+	// The full Pulsar name that this resource is bound to.
+	Name string `json:"name"`
+	// The clusterID of the cluster that holds it.
+	Cluster string `json:"cluster"`
+	// True if this resource, and no other, may change it.
+	// +optional
+	Owner bool `json:"owner,omitempty"`
+}
+
+// AdoptionPolicy says what to do with something that exists before its resource does.
+//
+// +kubebuilder:validation:Enum=Adopt;Fail
+type AdoptionPolicy string
+
+// Adoption policies.
+const (
+	AdoptionAdopt AdoptionPolicy = "Adopt"
+	AdoptionFail  AdoptionPolicy = "Fail"
+)
+
+// Adoption is part of every kind's parameters.
+type Adoption struct {
+	// What to do if it already exists in Pulsar: Adopt (the default) manages it, Fail refuses.
+	// +optional
+	AdoptionPolicy AdoptionPolicy `json:"adoptionPolicy,omitempty"`
+}
+
+// DeletionGuard says what a deletion waits for.
+//
+// +kubebuilder:validation:Enum=Messages;Clients;None
+type DeletionGuard string
+
+// Deletion guards.
+const (
+	GuardMessages DeletionGuard = "Messages"
+	GuardClients  DeletionGuard = "Clients"
+	GuardNone     DeletionGuard = "None"
+)
+
+// Guard is part of the parameters of the kinds that hold messages.
+type Guard struct {
+	// What deletion waits for: Messages (the default) waits while a client is connected or a message
+	// would be lost, Clients waits only for clients, and None forces.
+	// +optional
+	DeletionGuard DeletionGuard `json:"deletionGuard,omitempty"`
+}

@@ -1,0 +1,113 @@
+package v1alpha1
+
+import (
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// SubscriptionParameters declare a durable subscription.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.name) || self.name.startsWith('persistent://') || has(self.topic) || has(self.topicRef) || has(self.topicSelector)",message="a short name needs topic, topicRef or topicSelector"
+// +kubebuilder:validation:XValidation:rule="!has(self.topic) || !self.topic.startsWith('non-persistent://')",message="topic must be persistent to have a durable subscription"
+type SubscriptionParameters struct {
+	// The name on its topic, or the full name persistent://tenant/namespace/topic/subscription.
+	// The default is the external name, else metadata.name.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1536
+	// +kubebuilder:validation:XValidation:rule="!self.matches('(^|/)[.][.]?(/|$)')",message="no part between slashes can be . or .."
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="name is immutable"
+	// +optional
+	Name string `json:"name,omitempty"`
+
+	TopicLink `json:",inline"`
+
+	// Where a new subscription starts, used at creation only. The default is Latest.
+	// +kubebuilder:validation:Enum=Earliest;Latest
+	// +optional
+	Position string `json:"position,omitempty"`
+	// Whether its position is kept in step across clusters. Removing the field sets false.
+	// +optional
+	Replicated *bool `json:"replicated,omitempty"`
+	// Free metadata, owned key by key. A key has up to 256 bytes, and a value up to 16,384.
+	// +kubebuilder:validation:MaxProperties=500
+	// +optional
+	Properties map[string]string `json:"properties,omitempty"`
+
+	Adoption `json:",inline"`
+	Guard    `json:",inline"`
+}
+
+// SubscriptionObservation is a subscription as read.
+type SubscriptionObservation struct {
+	// The topic's full name, a slash, and the subscription's name.
+	// +optional
+	Name string `json:"name,omitempty"`
+	// Whether its position is kept in step across clusters.
+	// +optional
+	Replicated *bool `json:"replicated,omitempty"`
+	// The declared properties, or all of them for an observer.
+	// +optional
+	Properties map[string]string `json:"properties,omitempty"`
+}
+
+// SubscriptionSpec is the desired state of a Subscription.
+type SubscriptionSpec struct {
+	xpv2.ManagedResourceSpec `json:",inline"`
+
+	ForProvider SubscriptionParameters `json:"forProvider"`
+}
+
+// SubscriptionStatus is the observed state of a Subscription.
+type SubscriptionStatus struct {
+	xpv2.ManagedResourceStatus `json:",inline"`
+
+	// What this resource is bound to.
+	// +optional
+	Pin *Pin `json:"pin,omitempty"`
+	// What the broker holds.
+	// +optional
+	AtProvider SubscriptionObservation `json:"atProvider,omitzero"`
+}
+
+// A Subscription is a durable subscription, which keeps messages until they are acknowledged.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:scope=Namespaced,shortName=psub,categories={crossplane,managed,pulsar}
+// +kubebuilder:printcolumn:name="READY",type=string,JSONPath=`.status.conditions[?(@.type=='Ready')].status`
+// +kubebuilder:printcolumn:name="SYNCED",type=string,JSONPath=`.status.conditions[?(@.type=='Synced')].status`
+// +kubebuilder:printcolumn:name="PULSAR-NAME",type=string,JSONPath=`.status.pin.name`
+// +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=`.status.conditions[?(@.type=='Ready')].reason`
+// +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=`.metadata.creationTimestamp`
+type Subscription struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec SubscriptionSpec `json:"spec"`
+	// +optional
+	Status SubscriptionStatus `json:"status,omitzero"`
+}
+
+// SubscriptionList is a list of Subscriptions.
+//
+// +kubebuilder:object:root=true
+type SubscriptionList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Subscription `json:"items"`
+}
+
+// Identity implements Resource.
+func (mg *Subscription) Identity() Identity {
+	p := &mg.Spec.ForProvider
+	return Identity{Kind: SubscriptionKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy}
+}
+
+// GetPin implements Resource.
+func (mg *Subscription) GetPin() *Pin { return mg.Status.Pin }
+
+// SetPin implements Resource.
+func (mg *Subscription) SetPin(pin *Pin) { mg.Status.Pin = pin }
+
+func init() { register(&Subscription{}, &SubscriptionList{}) }

@@ -1,0 +1,164 @@
+package v1alpha1
+
+import (
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// TopicParameters declare a topic.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.name) || self.name.contains('/') || has(self.__namespace__) || has(self.namespaceRef) || has(self.namespaceSelector)",message="a short name needs namespace, namespaceRef or namespaceSelector; or write name as acme/shop/orders"
+// +kubebuilder:validation:XValidation:rule="!has(self.name) || !has(self.persistent) || !self.name.startsWith(self.persistent ? 'non-persistent://' : 'persistent://')",message="persistent contradicts the scheme of name; leave one of them out"
+// +kubebuilder:validation:XValidation:rule="(has(self.persistent) ? self.persistent : !(has(self.name) && self.name.startsWith('non-persistent://'))) == (has(oldSelf.persistent) ? oldSelf.persistent : !(has(oldSelf.name) && oldSelf.name.startsWith('non-persistent://')))",message="persistent is immutable"
+// +kubebuilder:validation:XValidation:rule="!has(self.properties) || size(self.properties) == 0 || (has(self.persistent) ? self.persistent : !(has(self.name) && self.name.startsWith('non-persistent://')))",message="properties need a persistent topic"
+// +kubebuilder:validation:XValidation:rule="!has(self.replicationClusters) || !(has(self.replicationClusterRefs) || has(self.replicationClusterSelector))",message="replicationClusters excludes replicationClusterRefs and replicationClusterSelector"
+type TopicParameters struct {
+	// The full name, tenant/namespace/topic with an optional scheme, or a short one beside a namespace.
+	// The default is the external name, else metadata.name.
+	// +kubebuilder:validation:MaxLength=1024
+	// +kubebuilder:validation:XValidation:rule="self.matches('^(((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/)?[^/]+$') && !self.matches('(^|/)[.][.]?(/|$)')",message="must be orders, acme/shop/orders or persistent://acme/shop/orders, with no further / and no part that is . or .."
+	// +kubebuilder:validation:XValidation:rule="!self.matches('-partition-[^/]*$')",message="Pulsar reserves -partition- for the partitions of a topic; use partitions instead"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="name is immutable"
+	// +optional
+	Name string `json:"name,omitempty"`
+
+	NamespaceLink `json:",inline"`
+
+	// Whether messages are stored. The default is the scheme of the name, else true.
+	// +optional
+	Persistent *bool `json:"persistent,omitempty"`
+	// The number of partitions, which can only grow. 0 is a non-partitioned topic.
+	// If absent, a non-partitioned topic is created and any topic is adopted.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100000
+	// +optional
+	Partitions *int32 `json:"partitions,omitempty"`
+	// A schema that must be among the topic's versions. Removing the field leaves the schema.
+	// +optional
+	SchemaInfo *SchemaInfo `json:"schemaInfo,omitempty"`
+	// Whether status.atProvider.effective shows each policy in force, and where it comes from.
+	// +optional
+	ReportEffectivePolicies bool `json:"reportEffectivePolicies,omitempty"`
+
+	TopicPolicies `json:",inline"`
+	Replication   `json:",inline"`
+	Adoption      `json:",inline"`
+	Guard         `json:",inline"`
+}
+
+// TopicPolicies can be set on a topic.
+type TopicPolicies struct {
+	SharedPolicies `json:",inline"`
+
+	// The most producers.
+	// +optional
+	MaxProducers *Limit `json:"maxProducers,omitempty"`
+	// The most consumers.
+	// +optional
+	MaxConsumers *Limit `json:"maxConsumers,omitempty"`
+	// The largest message. It cannot be above the broker's own limit.
+	// +optional
+	MaxMessageSize *Size `json:"maxMessageSize,omitempty"`
+	// The full names of existing shadow topics that mirror this one.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=100
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +listType=set
+	// +optional
+	ShadowTopics []string `json:"shadowTopics,omitempty"`
+}
+
+// TopicObservation is a topic as read.
+type TopicObservation struct {
+	// The full name.
+	// +optional
+	Name string `json:"name,omitempty"`
+	// The number of partitions. 0 is a non-partitioned topic.
+	// +optional
+	Partitions *int32 `json:"partitions,omitempty"`
+	// True if the spec has no inactiveTopicPolicies, and the topic's own policy keeps the broker from deleting it.
+	// +optional
+	IdleProtection bool `json:"idleProtection,omitempty"`
+	// The version that matches the declared schema, or the latest for an observer that declares none.
+	// +optional
+	SchemaInfo *SchemaObservation `json:"schemaInfo,omitempty"`
+	// Each policy in force, if reportEffectivePolicies is true. A value that cannot be known is left out.
+	// +optional
+	Effective map[string]EffectivePolicy `json:"effective,omitempty"`
+
+	TopicPolicies `json:",inline"`
+}
+
+// An EffectivePolicy is a value in force.
+type EffectivePolicy struct {
+	// The value, in the form that the spec's field takes.
+	Value extv1.JSON `json:"value"`
+	// The level that it comes from: topic, namespace or broker.
+	Source string `json:"source"`
+}
+
+// TopicSpec is the desired state of a Topic.
+type TopicSpec struct {
+	xpv2.ManagedResourceSpec `json:",inline"`
+
+	// +kubebuilder:default={}
+	// +optional
+	ForProvider TopicParameters `json:"forProvider"`
+}
+
+// TopicStatus is the observed state of a Topic.
+type TopicStatus struct {
+	xpv2.ManagedResourceStatus `json:",inline"`
+
+	// What this resource is bound to.
+	// +optional
+	Pin *Pin `json:"pin,omitempty"`
+	// What the broker holds.
+	// +optional
+	AtProvider TopicObservation `json:"atProvider,omitzero"`
+}
+
+// A Topic is a Pulsar topic, with its policies and schema.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:scope=Namespaced,shortName=ptopic,categories={crossplane,managed,pulsar}
+// +kubebuilder:printcolumn:name="READY",type=string,JSONPath=`.status.conditions[?(@.type=='Ready')].status`
+// +kubebuilder:printcolumn:name="SYNCED",type=string,JSONPath=`.status.conditions[?(@.type=='Synced')].status`
+// +kubebuilder:printcolumn:name="PULSAR-NAME",type=string,JSONPath=`.status.pin.name`
+// +kubebuilder:printcolumn:name="PARTITIONS",type=integer,JSONPath=`.status.atProvider.partitions`
+// +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=`.status.conditions[?(@.type=='Ready')].reason`
+// +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=`.metadata.creationTimestamp`
+type Topic struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec TopicSpec `json:"spec"`
+	// +optional
+	Status TopicStatus `json:"status,omitzero"`
+}
+
+// TopicList is a list of Topics.
+//
+// +kubebuilder:object:root=true
+type TopicList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Topic `json:"items"`
+}
+
+// Identity implements Resource.
+func (mg *Topic) Identity() Identity {
+	p := &mg.Spec.ForProvider
+	return Identity{Kind: TopicKind, Name: p.Name, Parent: p.Link(), Persistent: p.Persistent, Adoption: p.AdoptionPolicy}
+}
+
+// GetPin implements Resource.
+func (mg *Topic) GetPin() *Pin { return mg.Status.Pin }
+
+// SetPin implements Resource.
+func (mg *Topic) SetPin(pin *Pin) { mg.Status.Pin = pin }
+
+func init() { register(&Topic{}, &TopicList{}) }

@@ -1,0 +1,377 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: subscriptions.pulsar.m.crossplane.io
+spec:
+  group: pulsar.m.crossplane.io
+  names:
+    categories:
+    - crossplane
+    - managed
+    - pulsar
+    kind: Subscription
+    listKind: SubscriptionList
+    plural: subscriptions
+    shortNames:
+    - psub
+    singular: subscription
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: READY
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: SYNCED
+      type: string
+    - jsonPath: .status.pin.name
+      name: PULSAR-NAME
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Ready')].reason
+      name: REASON
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: AGE
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: A Subscription is a durable subscription, which keeps messages
+          until they are acknowledged.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: SubscriptionSpec is the desired state of a Subscription.
+            properties:
+              forProvider:
+                description: SubscriptionParameters declare a durable subscription.
+                properties:
+                  adoptionPolicy:
+                    description: 'What to do if it already exists in Pulsar: Adopt
+                      (the default) manages it, Fail refuses.'
+                    enum:
+                    - Adopt
+                    - Fail
+                    type: string
+                  deletionGuard:
+                    description: |-
+                      What deletion waits for: Messages (the default) waits while a client is connected or a message
+                      would be lost, Clients waits only for clients, and None forces.
+                    enum:
+                    - Messages
+                    - Clients
+                    - None
+                    type: string
+                  name:
+                    description: |-
+                      The name on its topic, or the full name persistent://tenant/namespace/topic/subscription.
+                      The default is the external name, else metadata.name.
+                    maxLength: 1536
+                    minLength: 1
+                    type: string
+                    x-kubernetes-validations:
+                    - message: no part between slashes can be . or ..
+                      rule: '!self.matches(''(^|/)[.][.]?(/|$)'')'
+                    - message: name is immutable
+                      rule: self == oldSelf
+                  position:
+                    description: Where a new subscription starts, used at creation
+                      only. The default is Latest.
+                    enum:
+                    - Earliest
+                    - Latest
+                    type: string
+                  properties:
+                    additionalProperties:
+                      type: string
+                    description: Free metadata, owned key by key. A key has up to
+                      256 bytes, and a value up to 16,384.
+                    maxProperties: 500
+                    type: object
+                  replicated:
+                    description: Whether its position is kept in step across clusters.
+                      Removing the field sets false.
+                    type: boolean
+                  topic:
+                    description: The topic, as tenant/namespace/topic with an optional
+                      scheme.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a full topic name, such as acme/shop/orders
+                        or persistent://acme/shop/orders
+                      rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
+                        && !self.matches('(^|/)[.][.]?(/|$)')
+                    - message: topic is immutable
+                      rule: self == oldSelf
+                  topicRef:
+                    description: The Topic resource that stands for the topic.
+                    properties:
+                      name:
+                        description: Name of the referenced object.
+                        type: string
+                      namespace:
+                        description: Namespace of the referenced object
+                        type: string
+                      policy:
+                        description: Policies for referencing.
+                        properties:
+                          resolution:
+                            default: Required
+                            description: |-
+                              Resolution specifies whether resolution of this reference is required.
+                              The default is 'Required', which means the reconcile will fail if the
+                              reference cannot be resolved. 'Optional' means this reference will be
+                              a no-op if it cannot be resolved.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Resolve specifies when this reference should be resolved. The default
+                              is 'IfNotPresent', which will attempt to resolve the reference only when
+                              the corresponding field is not present. Use 'Always' to resolve the
+                              reference on every reconcile.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  topicSelector:
+                    description: Selects that Topic resource by its labels.
+                    properties:
+                      matchControllerRef:
+                        description: |-
+                          MatchControllerRef ensures an object with the same controller reference
+                          as the selecting object is selected.
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: MatchLabels ensures an object with matching labels
+                          is selected.
+                        type: object
+                      namespace:
+                        description: Namespace for the selector
+                        type: string
+                      policy:
+                        description: Policies for selection.
+                        properties:
+                          resolution:
+                            default: Required
+                            description: |-
+                              Resolution specifies whether resolution of this reference is required.
+                              The default is 'Required', which means the reconcile will fail if the
+                              reference cannot be resolved. 'Optional' means this reference will be
+                              a no-op if it cannot be resolved.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Resolve specifies when this reference should be resolved. The default
+                              is 'IfNotPresent', which will attempt to resolve the reference only when
+                              the corresponding field is not present. Use 'Always' to resolve the
+                              reference on every reconcile.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
+                type: object
+                x-kubernetes-validations:
+                - message: a short name needs topic, topicRef or topicSelector
+                  rule: '!has(self.name) || self.name.startsWith(''persistent://'')
+                    || has(self.topic) || has(self.topicRef) || has(self.topicSelector)'
+                - message: topic must be persistent to have a durable subscription
+                  rule: '!has(self.topic) || !self.topic.startsWith(''non-persistent://'')'
+                - message: give only one of topic, topicRef and topicSelector
+                  rule: '[has(self.topic), has(self.topicRef), has(self.topicSelector)].filter(x,
+                    x).size() <= 1'
+              managementPolicies:
+                default:
+                - '*'
+                description: |-
+                  THIS IS A BETA FIELD. It is on by default but can be opted out
+                  through a Crossplane feature flag.
+                  ManagementPolicies specify the array of actions Crossplane is allowed to
+                  take on the managed and external resources.
+                  See the design doc for more information: https://github.com/crossplane/crossplane/blob/499895a25d1a1a0ba1604944ef98ac7a1a71f197/design/design-doc-observe-only-resources.md?plain=1#L223
+                  and this one: https://github.com/crossplane/crossplane/blob/444267e84783136daa93568b364a5f01228cacbe/design/one-pager-ignore-changes.md
+                items:
+                  description: |-
+                    A ManagementAction represents an action that the Crossplane controllers
+                    can take on an external resource.
+                  enum:
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  - '*'
+                  type: string
+                type: array
+              providerConfigRef:
+                default:
+                  kind: ClusterProviderConfig
+                  name: default
+                description: |-
+                  ProviderConfigReference specifies how the provider that will be used to
+                  create, observe, update, and delete this managed resource should be
+                  configured.
+                properties:
+                  kind:
+                    description: Kind of the referenced object.
+                    type: string
+                  name:
+                    description: Name of the referenced object.
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              writeConnectionSecretToRef:
+                description: |-
+                  WriteConnectionSecretToReference specifies the namespace and name of a
+                  Secret to which any connection details for this managed resource should
+                  be written. Connection details frequently include the endpoint, username,
+                  and password required to connect to the managed resource.
+                properties:
+                  name:
+                    description: Name of the secret.
+                    type: string
+                required:
+                - name
+                type: object
+            required:
+            - forProvider
+            type: object
+          status:
+            description: SubscriptionStatus is the observed state of a Subscription.
+            properties:
+              atProvider:
+                description: What the broker holds.
+                properties:
+                  name:
+                    description: The topic's full name, a slash, and the subscription's
+                      name.
+                    type: string
+                  properties:
+                    additionalProperties:
+                      type: string
+                    description: The declared properties, or all of them for an observer.
+                    type: object
+                  replicated:
+                    description: Whether its position is kept in step across clusters.
+                    type: boolean
+                type: object
+              conditions:
+                description: Conditions of the resource.
+                items:
+                  description: A Condition that may apply to a resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time this condition transitioned from one
+                        status to another.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        A Message containing details about this condition's last transition from
+                        one status to another, if any.
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        ObservedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: A Reason for this condition's last transition from
+                        one status to another.
+                      type: string
+                    status:
+                      description: Status of this condition; is it currently True,
+                        False, or Unknown?
+                      type: string
+                    type:
+                      description: |-
+                        Type of this condition. At most one of each condition type may apply to
+                        a resource at any point in time.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastHandledReconcileAt:
+                description: |-
+                  LastHandledReconcileAt holds the value of the most recent
+                  reconcile-requested-at annotation token that the controller has
+                  processed. Users can compare this to the annotation to determine
+                  whether a reconcile request has been handled.
+                type: string
+              observedGeneration:
+                description: |-
+                  ObservedGeneration is the latest metadata.generation
+                  which resulted in either a ready state, or stalled due to error
+                  it can not recover from without human intervention.
+                format: int64
+                type: integer
+              pin:
+                description: What this resource is bound to.
+                properties:
+                  cluster:
+                    description: The clusterID of the cluster that holds it.
+                    type: string
+                  name:
+                    description: The full Pulsar name that this resource is bound
+                      to.
+                    type: string
+                  owner:
+                    description: True if this resource, and no other, may change it.
+                    type: boolean
+                required:
+                - cluster
+                - name
+                type: object
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

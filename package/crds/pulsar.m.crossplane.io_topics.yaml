@@ -1,0 +1,1575 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: topics.pulsar.m.crossplane.io
+spec:
+  group: pulsar.m.crossplane.io
+  names:
+    categories:
+    - crossplane
+    - managed
+    - pulsar
+    kind: Topic
+    listKind: TopicList
+    plural: topics
+    shortNames:
+    - ptopic
+    singular: topic
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: READY
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: SYNCED
+      type: string
+    - jsonPath: .status.pin.name
+      name: PULSAR-NAME
+      type: string
+    - jsonPath: .status.atProvider.partitions
+      name: PARTITIONS
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=='Ready')].reason
+      name: REASON
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: AGE
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: A Topic is a Pulsar topic, with its policies and schema.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: TopicSpec is the desired state of a Topic.
+            properties:
+              forProvider:
+                default: {}
+                description: TopicParameters declare a topic.
+                properties:
+                  adoptionPolicy:
+                    description: 'What to do if it already exists in Pulsar: Adopt
+                      (the default) manages it, Fail refuses.'
+                    enum:
+                    - Adopt
+                    - Fail
+                    type: string
+                  allowClusterRemoval:
+                    description: Lets a list of clusters lose a cluster, which can
+                      delete the topics there.
+                    type: boolean
+                  autoSubscriptionCreation:
+                    description: Whether a consumer may create its subscription by
+                      connecting.
+                    properties:
+                      allowAutoSubscriptionCreation:
+                        description: Whether they do. The default is false.
+                        type: boolean
+                    type: object
+                  backlogQuotaLimitSize:
+                    description: The largest backlog of a topic. It must be below
+                      retentionSize.
+                    maxLength: 40
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: a quota of 0 is always exceeded; use -1 for no limit
+                      rule: 'type(self) == int ? self != 0 : self != ''0'''
+                    - message: must be -1, or bytes with an optional suffix k, M,
+                        G, T, Ki, Mi, Gi or Ti, such as 10Gi
+                      rule: 'type(self) == int ? self >= -1 : self.matches(''^(-1|[0-9]+(([.][0-9]+)?(k|Ki|[MGT]i?))?)$'')'
+                  backlogQuotaLimitTime:
+                    description: The greatest age of a topic's backlog. It must be
+                      below retentionTime.
+                    maxLength: 40
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: a quota of 0 is always exceeded; use -1 for no limit
+                      rule: 'type(self) == int ? self != 0 : self != ''0'''
+                    - message: must be -1, 0, or a duration with the units ms, s,
+                        m, h, d or w, such as 7d or 1h30m
+                      rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
+                  backlogQuotaRetentionPolicy:
+                    description: What happens when a backlog quota is exceeded. consumer_backlog_eviction
+                      drops messages.
+                    enum:
+                    - producer_request_hold
+                    - producer_exception
+                    - consumer_backlog_eviction
+                    type: string
+                  backlogQuotaType:
+                    description: 'Restricts the quota to one type. Not needed: each
+                      limit sets the quota of its own type.'
+                    enum:
+                    - destination_storage
+                    - message_age
+                    type: string
+                  compactionThreshold:
+                    description: How much uncompacted data starts a compaction.
+                    maxLength: 40
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be -1, or bytes with an optional suffix k, M,
+                        G, T, Ki, Mi, Gi or Ti, such as 10Gi
+                      rule: 'type(self) == int ? self >= -1 : self.matches(''^(-1|[0-9]+(([.][0-9]+)?(k|Ki|[MGT]i?))?)$'')'
+                  deduplication:
+                    description: Whether the broker drops messages that a producer
+                      sends twice.
+                    type: boolean
+                  deduplicationSnapshotInterval:
+                    description: Seconds between snapshots of the deduplication state.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -1
+                    type: integer
+                  delayedDelivery:
+                    description: Whether messages may be delivered later than they
+                      are sent.
+                    properties:
+                      active:
+                        description: Whether delays are honoured. The default is true.
+                        type: boolean
+                      maxDeliveryDelayInMillis:
+                        description: |-
+                          The longest delay that a producer may ask for, in milliseconds. The default is 0, unlimited, as is -1.
+                          Pulsar 3.0 does not store it.
+                        format: int64
+                        minimum: -1
+                        type: integer
+                      tickTimeMillis:
+                        description: How often due messages are looked for, in milliseconds.
+                          The default is 1000.
+                        format: int64
+                        minimum: 0
+                        type: integer
+                    type: object
+                  deletionGuard:
+                    description: |-
+                      What deletion waits for: Messages (the default) waits while a client is connected or a message
+                      would be lost, Clients waits only for clients, and None forces.
+                    enum:
+                    - Messages
+                    - Clients
+                    - None
+                    type: string
+                  dispatchRate:
+                    description: Limits delivery from one topic.
+                    properties:
+                      dispatchThrottlingRateInByte:
+                        description: Bytes in a period. The default is -1, unlimited.
+                        maxLength: 40
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be -1, or bytes with an optional suffix k,
+                            M, G, T, Ki, Mi, Gi or Ti, such as 10Gi
+                          rule: 'type(self) == int ? self >= -1 : self.matches(''^(-1|[0-9]+(([.][0-9]+)?(k|Ki|[MGT]i?))?)$'')'
+                      dispatchThrottlingRateInMsg:
+                        description: Messages in a period. The default is -1, unlimited.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -1
+                        type: integer
+                      ratePeriodInSecond:
+                        description: The period in seconds. The default is 1.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      relativeToPublishRate:
+                        description: Whether the limits are added to the publish rate.
+                          The default is false.
+                        type: boolean
+                    type: object
+                  dispatcherPauseOnAckStatePersistent:
+                    description: Whether delivery pauses while a subscription has
+                      more acknowledgement gaps than can be stored.
+                    type: boolean
+                  entryFilters:
+                    description: The entry filters to run, in order. They must be
+                      installed on the broker.
+                    items:
+                      maxLength: 255
+                      pattern: ^[^,\s]+$
+                      type: string
+                    maxItems: 100
+                    minItems: 1
+                    type: array
+                  inactiveTopicPolicies:
+                    description: Whether the broker deletes idle topics.
+                    properties:
+                      deleteWhileInactive:
+                        description: Whether idle topics are deleted. The default
+                          is false.
+                        type: boolean
+                      inactiveTopicDeleteMode:
+                        description: What counts as idle. The default is delete_when_no_subscriptions.
+                        enum:
+                        - delete_when_no_subscriptions
+                        - delete_when_subscriptions_caught_up
+                        type: string
+                      maxInactiveDurationInSeconds:
+                        description: How long a topic may be idle, in seconds. The
+                          default is 60; 0 deletes at the broker's next check.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 0
+                        type: integer
+                    type: object
+                    x-kubernetes-validations:
+                    - message: 'deleteWhileInactive: true needs inactiveTopicDeleteMode
+                        and maxInactiveDurationInSeconds'
+                      rule: '!has(self.deleteWhileInactive) || !self.deleteWhileInactive
+                        || (has(self.inactiveTopicDeleteMode) && has(self.maxInactiveDurationInSeconds))'
+                  maxConsumers:
+                    description: The most consumers.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -1
+                    type: integer
+                  maxConsumersPerSubscription:
+                    description: The most consumers on one subscription.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -1
+                    type: integer
+                  maxMessageSize:
+                    description: The largest message. It cannot be above the broker's
+                      own limit.
+                    maxLength: 40
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be -1, or bytes with an optional suffix k, M,
+                        G, T, Ki, Mi, Gi or Ti, such as 10Gi
+                      rule: 'type(self) == int ? self >= -1 : self.matches(''^(-1|[0-9]+(([.][0-9]+)?(k|Ki|[MGT]i?))?)$'')'
+                  maxProducers:
+                    description: The most producers.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -1
+                    type: integer
+                  maxSubscriptionsPerTopic:
+                    description: The most subscriptions on one topic.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -1
+                    type: integer
+                  maxUnAckedMessagesPerConsumer:
+                    description: The most unacknowledged messages that one consumer
+                      may hold.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -1
+                    type: integer
+                  maxUnAckedMessagesPerSubscription:
+                    description: The most unacknowledged messages that one subscription
+                      may hold.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -1
+                    type: integer
+                  messageTTL:
+                    description: How long a message may stay unacknowledged before
+                      it is dropped.
+                    maxLength: 40
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be -1, 0, or a duration with the units ms, s,
+                        m, h, d or w, such as 7d or 1h30m
+                      rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
+                  name:
+                    description: |-
+                      The full name, tenant/namespace/topic with an optional scheme, or a short one beside a namespace.
+                      The default is the external name, else metadata.name.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be orders, acme/shop/orders or persistent://acme/shop/orders,
+                        with no further / and no part that is . or ..
+                      rule: self.matches('^(((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/)?[^/]+$')
+                        && !self.matches('(^|/)[.][.]?(/|$)')
+                    - message: Pulsar reserves -partition- for the partitions of a
+                        topic; use partitions instead
+                      rule: '!self.matches(''-partition-[^/]*$'')'
+                    - message: name is immutable
+                      rule: self == oldSelf
+                  namespace:
+                    description: The Pulsar namespace, as tenant/namespace.
+                    maxLength: 511
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be tenant/namespace, in letters, digits and -=:._,
+                        such as acme/shop
+                      rule: self.matches('^[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+$')
+                        && !self.matches('(^|/)[.][.]?(/|$)')
+                    - message: namespace is immutable
+                      rule: self == oldSelf
+                  namespaceRef:
+                    description: The Namespace resource that stands for the Pulsar
+                      namespace.
+                    properties:
+                      name:
+                        description: Name of the referenced object.
+                        type: string
+                      namespace:
+                        description: Namespace of the referenced object
+                        type: string
+                      policy:
+                        description: Policies for referencing.
+                        properties:
+                          resolution:
+                            default: Required
+                            description: |-
+                              Resolution specifies whether resolution of this reference is required.
+                              The default is 'Required', which means the reconcile will fail if the
+                              reference cannot be resolved. 'Optional' means this reference will be
+                              a no-op if it cannot be resolved.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Resolve specifies when this reference should be resolved. The default
+                              is 'IfNotPresent', which will attempt to resolve the reference only when
+                              the corresponding field is not present. Use 'Always' to resolve the
+                              reference on every reconcile.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  namespaceSelector:
+                    description: Selects that Namespace resource by its labels.
+                    properties:
+                      matchControllerRef:
+                        description: |-
+                          MatchControllerRef ensures an object with the same controller reference
+                          as the selecting object is selected.
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: MatchLabels ensures an object with matching labels
+                          is selected.
+                        type: object
+                      namespace:
+                        description: Namespace for the selector
+                        type: string
+                      policy:
+                        description: Policies for selection.
+                        properties:
+                          resolution:
+                            default: Required
+                            description: |-
+                              Resolution specifies whether resolution of this reference is required.
+                              The default is 'Required', which means the reconcile will fail if the
+                              reference cannot be resolved. 'Optional' means this reference will be
+                              a no-op if it cannot be resolved.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Resolve specifies when this reference should be resolved. The default
+                              is 'IfNotPresent', which will attempt to resolve the reference only when
+                              the corresponding field is not present. Use 'Always' to resolve the
+                              reference on every reconcile.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
+                  offloadPolicies:
+                    description: Where old ledgers are offloaded to. Members that
+                      were never declared are left alone.
+                    properties:
+                      fileSystemProfilePath:
+                        description: The path of the filesystem driver's profile on
+                          the broker.
+                        type: string
+                      fileSystemURI:
+                        description: The filesystem driver's URI.
+                        type: string
+                      gcsManagedLedgerOffloadBucket:
+                        description: The Google Cloud Storage bucket.
+                        type: string
+                      gcsManagedLedgerOffloadMaxBlockSizeInBytes:
+                        description: The largest block uploaded to Google Cloud Storage.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      gcsManagedLedgerOffloadReadBufferSizeInBytes:
+                        description: The read buffer for Google Cloud Storage.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      gcsManagedLedgerOffloadRegion:
+                        description: The Google Cloud Storage region.
+                        type: string
+                      gcsManagedLedgerOffloadServiceAccountKeyFile:
+                        description: The path of a service account key on the broker.
+                        type: string
+                      managedLedgerExtraConfigurations:
+                        additionalProperties:
+                          type: string
+                        description: Further settings for the driver.
+                        type: object
+                      managedLedgerOffloadBucket:
+                        description: The bucket, for any driver.
+                        type: string
+                      managedLedgerOffloadDeletionLagInMillis:
+                        description: How long an offloaded ledger stays in BookKeeper.
+                          -1 keeps it.
+                        format: int64
+                        minimum: -1
+                        type: integer
+                      managedLedgerOffloadDriver:
+                        description: The offloader, such as aws-s3, google-cloud-storage,
+                          azureblob or filesystem.
+                        minLength: 1
+                        type: string
+                      managedLedgerOffloadMaxBlockSizeInBytes:
+                        description: The largest uploaded block, for any driver.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      managedLedgerOffloadMaxThreads:
+                        description: Threads that offload.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      managedLedgerOffloadPrefetchRounds:
+                        description: Rounds of reading ahead while offloading.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      managedLedgerOffloadReadBufferSizeInBytes:
+                        description: The read buffer, for any driver.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      managedLedgerOffloadReadThreads:
+                        description: Threads that read offloaded ledgers.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      managedLedgerOffloadRegion:
+                        description: The region, for any driver.
+                        type: string
+                      managedLedgerOffloadServiceEndpoint:
+                        description: The store's URL, for any driver.
+                        type: string
+                      managedLedgerOffloadThresholdInBytes:
+                        description: The topic size above which ledgers are offloaded.
+                          0 offloads at once, -1 never.
+                        format: int64
+                        minimum: -1
+                        type: integer
+                      managedLedgerOffloadThresholdInSeconds:
+                        description: The age above which ledgers are offloaded. 0
+                          offloads at once, -1 never.
+                        format: int64
+                        minimum: -1
+                        type: integer
+                      managedLedgerOffloadedReadPriority:
+                        description: Where a ledger that is in both stores is read
+                          from.
+                        enum:
+                        - bookkeeper-first
+                        - tiered-storage-first
+                        type: string
+                      offloadersDirectory:
+                        description: The broker's folder of offloaders.
+                        type: string
+                      s3AccessKeyIdSecretRef:
+                        description: The S3 access key ID. Pulsar stores it, and shows
+                          it to the tenant's admins.
+                        properties:
+                          key:
+                            type: string
+                          name:
+                            description: Name of the secret.
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                      s3ManagedLedgerOffloadBucket:
+                        description: The S3 bucket.
+                        type: string
+                      s3ManagedLedgerOffloadMaxBlockSizeInBytes:
+                        description: The largest block uploaded to S3.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      s3ManagedLedgerOffloadReadBufferSizeInBytes:
+                        description: The read buffer for S3.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      s3ManagedLedgerOffloadRegion:
+                        description: The S3 region.
+                        type: string
+                      s3ManagedLedgerOffloadRole:
+                        description: The IAM role to assume.
+                        type: string
+                      s3ManagedLedgerOffloadRoleSessionName:
+                        description: The session name for that role.
+                        type: string
+                      s3ManagedLedgerOffloadServiceEndpoint:
+                        description: The S3 URL.
+                        type: string
+                      s3SecretAccessKeySecretRef:
+                        description: The S3 secret access key. Pulsar stores it, and
+                          shows it to the tenant's admins.
+                        properties:
+                          key:
+                            type: string
+                          name:
+                            description: Name of the secret.
+                            type: string
+                        required:
+                        - key
+                        - name
+                        type: object
+                    required:
+                    - managedLedgerOffloadDriver
+                    type: object
+                  partitions:
+                    description: |-
+                      The number of partitions, which can only grow. 0 is a non-partitioned topic.
+                      If absent, a non-partitioned topic is created and any topic is adopted.
+                    format: int32
+                    maximum: 100000
+                    minimum: 0
+                    type: integer
+                  persistencePolicies:
+                    description: How BookKeeper stores new ledgers.
+                    properties:
+                      bookkeeperAckQuorum:
+                        description: The copies that must be stored before a write
+                          is acknowledged.
+                        format: int32
+                        minimum: 1
+                        type: integer
+                      bookkeeperEnsemble:
+                        description: The bookies that a ledger is spread over.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      bookkeeperWriteQuorum:
+                        description: The copies of each entry.
+                        format: int32
+                        minimum: 1
+                        type: integer
+                      managedLedgerMaxMarkDeleteRate:
+                        description: Cursor updates in a second, as a quoted decimal.
+                          The default is "0", unlimited.
+                        maxLength: 40
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a quoted decimal, such as "1.5"
+                          rule: self.matches('^(-1([.]0+)?|[0-9]+([.][0-9]+)?)$')
+                    required:
+                    - bookkeeperAckQuorum
+                    - bookkeeperEnsemble
+                    - bookkeeperWriteQuorum
+                    type: object
+                    x-kubernetes-validations:
+                    - message: needs bookkeeperEnsemble >= bookkeeperWriteQuorum >=
+                        bookkeeperAckQuorum, such as 3, 2 and 2
+                      rule: self.bookkeeperEnsemble >= self.bookkeeperWriteQuorum
+                        && self.bookkeeperWriteQuorum >= self.bookkeeperAckQuorum
+                  persistent:
+                    description: Whether messages are stored. The default is the scheme
+                      of the name, else true.
+                    type: boolean
+                  properties:
+                    additionalProperties:
+                      type: string
+                    description: Free metadata, owned key by key. A key has up to
+                      256 bytes, and a value up to 16,384.
+                    maxProperties: 500
+                    type: object
+                  publishRate:
+                    description: Limits publishing to one topic.
+                    properties:
+                      publishThrottlingRateInByte:
+                        description: Bytes in a second. The default is -1, unlimited.
+                        maxLength: 40
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be -1, or bytes with an optional suffix k,
+                            M, G, T, Ki, Mi, Gi or Ti, such as 10Gi
+                          rule: 'type(self) == int ? self >= -1 : self.matches(''^(-1|[0-9]+(([.][0-9]+)?(k|Ki|[MGT]i?))?)$'')'
+                      publishThrottlingRateInMsg:
+                        description: Messages in a second. The default is -1, unlimited.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -1
+                        type: integer
+                    type: object
+                  replicationClusterRefs:
+                    description: Cluster resources to replicate to, beside the local
+                      cluster.
+                    items:
+                      description: A NamespacedReference to a named object.
+                      properties:
+                        name:
+                          description: Name of the referenced object.
+                          type: string
+                        namespace:
+                          description: Namespace of the referenced object
+                          type: string
+                        policy:
+                          description: Policies for referencing.
+                          properties:
+                            resolution:
+                              default: Required
+                              description: |-
+                                Resolution specifies whether resolution of this reference is required.
+                                The default is 'Required', which means the reconcile will fail if the
+                                reference cannot be resolved. 'Optional' means this reference will be
+                                a no-op if it cannot be resolved.
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              description: |-
+                                Resolve specifies when this reference should be resolved. The default
+                                is 'IfNotPresent', which will attempt to resolve the reference only when
+                                the corresponding field is not present. Use 'Always' to resolve the
+                                reference on every reconcile.
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    maxItems: 100
+                    type: array
+                  replicationClusterSelector:
+                    description: Selects those Cluster resources by their labels.
+                    properties:
+                      matchControllerRef:
+                        description: |-
+                          MatchControllerRef ensures an object with the same controller reference
+                          as the selecting object is selected.
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: MatchLabels ensures an object with matching labels
+                          is selected.
+                        type: object
+                      namespace:
+                        description: Namespace for the selector
+                        type: string
+                      policy:
+                        description: Policies for selection.
+                        properties:
+                          resolution:
+                            default: Required
+                            description: |-
+                              Resolution specifies whether resolution of this reference is required.
+                              The default is 'Required', which means the reconcile will fail if the
+                              reference cannot be resolved. 'Optional' means this reference will be
+                              a no-op if it cannot be resolved.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Resolve specifies when this reference should be resolved. The default
+                              is 'IfNotPresent', which will attempt to resolve the reference only when
+                              the corresponding field is not present. Use 'Always' to resolve the
+                              reference on every reconcile.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
+                  replicationClusters:
+                    description: The clusters that hold a copy, the local one among
+                      them.
+                    items:
+                      type: string
+                    maxItems: 100
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
+                  replicatorDispatchRate:
+                    description: Limits replication to other clusters.
+                    properties:
+                      dispatchThrottlingRateInByte:
+                        description: Bytes in a period. The default is -1, unlimited.
+                        maxLength: 40
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be -1, or bytes with an optional suffix k,
+                            M, G, T, Ki, Mi, Gi or Ti, such as 10Gi
+                          rule: 'type(self) == int ? self >= -1 : self.matches(''^(-1|[0-9]+(([.][0-9]+)?(k|Ki|[MGT]i?))?)$'')'
+                      dispatchThrottlingRateInMsg:
+                        description: Messages in a period. The default is -1, unlimited.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -1
+                        type: integer
+                      ratePeriodInSecond:
+                        description: The period in seconds. The default is 1.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      relativeToPublishRate:
+                        description: Whether the limits are added to the publish rate.
+                          The default is false.
+                        type: boolean
+                    type: object
+                  reportEffectivePolicies:
+                    description: Whether status.atProvider.effective shows each policy
+                      in force, and where it comes from.
+                    type: boolean
+                  retentionSize:
+                    description: How much of a topic's acknowledged messages is kept.
+                      Unlimited if only retentionTime is given.
+                    maxLength: 40
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be -1, or bytes with an optional suffix k, M,
+                        G, T, Ki, Mi, Gi or Ti, such as 10Gi
+                      rule: 'type(self) == int ? self >= -1 : self.matches(''^(-1|[0-9]+(([.][0-9]+)?(k|Ki|[MGT]i?))?)$'')'
+                  retentionTime:
+                    description: How long acknowledged messages are kept. Unlimited
+                      if only retentionSize is given.
+                    maxLength: 40
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be -1, 0, or a duration with the units ms, s,
+                        m, h, d or w, such as 7d or 1h30m
+                      rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
+                  schemaCompatibilityStrategy:
+                    description: Which new schema versions are accepted. UNDEFINED
+                      inherits.
+                    enum:
+                    - UNDEFINED
+                    - ALWAYS_INCOMPATIBLE
+                    - ALWAYS_COMPATIBLE
+                    - BACKWARD
+                    - FORWARD
+                    - FULL
+                    - BACKWARD_TRANSITIVE
+                    - FORWARD_TRANSITIVE
+                    - FULL_TRANSITIVE
+                    type: string
+                  schemaInfo:
+                    description: A schema that must be among the topic's versions.
+                      Removing the field leaves the schema.
+                    properties:
+                      properties:
+                        additionalProperties:
+                          type: string
+                        description: Metadata, stored with a new version. Pulsar cannot
+                          change it alone.
+                        maxProperties: 500
+                        type: object
+                      schema:
+                        description: |-
+                          The definition, as JSON text: an Avro schema for AVRO, JSON and PROTOBUF; fileDescriptorSet,
+                          rootMessageTypeName and rootFileDescriptorName for PROTOBUF_NATIVE; key and value for KEY_VALUE.
+                        maxLength: 524288
+                        type: string
+                      type:
+                        description: The schema type. Pulsar has no THRIFT, so it
+                          is refused.
+                        enum:
+                        - AVRO
+                        - JSON
+                        - PROTOBUF
+                        - PROTOBUF_NATIVE
+                        - KEY_VALUE
+                        - BOOLEAN
+                        - INT8
+                        - INT16
+                        - INT32
+                        - INT64
+                        - FLOAT
+                        - DOUBLE
+                        - STRING
+                        - BYTES
+                        - DATE
+                        - TIME
+                        - TIMESTAMP
+                        - INSTANT
+                        - LOCAL_DATE
+                        - LOCAL_TIME
+                        - LOCAL_DATE_TIME
+                        - THRIFT
+                        type: string
+                        x-kubernetes-validations:
+                        - message: Pulsar has no THRIFT schema type; use BYTES to
+                            carry Thrift messages
+                          rule: self != 'THRIFT'
+                    required:
+                    - type
+                    type: object
+                    x-kubernetes-validations:
+                    - message: AVRO, JSON, PROTOBUF, PROTOBUF_NATIVE and KEY_VALUE
+                        need schema, and the other types take none
+                      rule: (self.type in ['AVRO', 'JSON', 'PROTOBUF', 'PROTOBUF_NATIVE',
+                        'KEY_VALUE']) == (has(self.schema) && size(self.schema) >
+                        0) || self.type == 'THRIFT'
+                  schemaValidationEnforced:
+                    description: Whether producers without a schema are refused on
+                      a topic that has one.
+                    type: boolean
+                  shadowTopics:
+                    description: The full names of existing shadow topics that mirror
+                      this one.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 100
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
+                  subscribeRate:
+                    description: Limits how often one consumer may subscribe.
+                    properties:
+                      ratePeriodInSecond:
+                        description: The period in seconds. The default is 30.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      subscribeThrottlingRatePerConsumer:
+                        description: Attempts by one consumer in a period. The default
+                          is -1, unlimited.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -1
+                        type: integer
+                    type: object
+                  subscriptionDispatchRate:
+                    description: Limits delivery to one subscription.
+                    properties:
+                      dispatchThrottlingRateInByte:
+                        description: Bytes in a period. The default is -1, unlimited.
+                        maxLength: 40
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be -1, or bytes with an optional suffix k,
+                            M, G, T, Ki, Mi, Gi or Ti, such as 10Gi
+                          rule: 'type(self) == int ? self >= -1 : self.matches(''^(-1|[0-9]+(([.][0-9]+)?(k|Ki|[MGT]i?))?)$'')'
+                      dispatchThrottlingRateInMsg:
+                        description: Messages in a period. The default is -1, unlimited.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -1
+                        type: integer
+                      ratePeriodInSecond:
+                        description: The period in seconds. The default is 1.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        type: integer
+                      relativeToPublishRate:
+                        description: Whether the limits are added to the publish rate.
+                          The default is false.
+                        type: boolean
+                    type: object
+                  subscriptionExpirationTime:
+                    description: How long a subscription may be unused before it is
+                      deleted, with its backlog.
+                    maxLength: 40
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be -1, 0, or a duration with the units ms, s,
+                        m, h, d or w, such as 7d or 1h30m
+                      rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
+                  subscriptionTypesEnabled:
+                    description: The subscription types that consumers may use.
+                    items:
+                      enum:
+                      - Exclusive
+                      - Shared
+                      - Failover
+                      - Key_Shared
+                      type: string
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
+                x-kubernetes-validations:
+                - message: a short name needs namespace, namespaceRef or namespaceSelector;
+                    or write name as acme/shop/orders
+                  rule: '!has(self.name) || self.name.contains(''/'') || has(self.__namespace__)
+                    || has(self.namespaceRef) || has(self.namespaceSelector)'
+                - message: persistent contradicts the scheme of name; leave one of
+                    them out
+                  rule: '!has(self.name) || !has(self.persistent) || !self.name.startsWith(self.persistent
+                    ? ''non-persistent://'' : ''persistent://'')'
+                - message: persistent is immutable
+                  rule: '(has(self.persistent) ? self.persistent : !(has(self.name)
+                    && self.name.startsWith(''non-persistent://''))) == (has(oldSelf.persistent)
+                    ? oldSelf.persistent : !(has(oldSelf.name) && oldSelf.name.startsWith(''non-persistent://'')))'
+                - message: properties need a persistent topic
+                  rule: '!has(self.properties) || size(self.properties) == 0 || (has(self.persistent)
+                    ? self.persistent : !(has(self.name) && self.name.startsWith(''non-persistent://'')))'
+                - message: replicationClusters excludes replicationClusterRefs and
+                    replicationClusterSelector
+                  rule: '!has(self.replicationClusters) || !(has(self.replicationClusterRefs)
+                    || has(self.replicationClusterSelector))'
+                - message: give only one of replicationClusterRefs and replicationClusterSelector
+                  rule: '!(has(self.replicationClusterRefs) && has(self.replicationClusterSelector))'
+                - message: 'a backlog quota needs backlogQuotaRetentionPolicy: producer_request_hold,
+                    producer_exception or consumer_backlog_eviction'
+                  rule: has(self.backlogQuotaRetentionPolicy) || !(has(self.backlogQuotaLimitSize)
+                    || has(self.backlogQuotaLimitTime))
+                - message: backlogQuotaRetentionPolicy needs backlogQuotaLimitSize
+                    or backlogQuotaLimitTime
+                  rule: '!has(self.backlogQuotaRetentionPolicy) || has(self.backlogQuotaLimitSize)
+                    || has(self.backlogQuotaLimitTime)'
+                - message: backlogQuotaType destination_storage takes only backlogQuotaLimitSize,
+                    and message_age only backlogQuotaLimitTime; leave backlogQuotaType
+                    out to set both
+                  rule: '!has(self.backlogQuotaType) || !(self.backlogQuotaType ==
+                    ''message_age'' ? has(self.backlogQuotaLimitSize) : has(self.backlogQuotaLimitTime))'
+                - message: give only one of namespace, namespaceRef and namespaceSelector
+                  rule: '[has(self.__namespace__), has(self.namespaceRef), has(self.namespaceSelector)].filter(x,
+                    x).size() <= 1'
+              managementPolicies:
+                default:
+                - '*'
+                description: |-
+                  THIS IS A BETA FIELD. It is on by default but can be opted out
+                  through a Crossplane feature flag.
+                  ManagementPolicies specify the array of actions Crossplane is allowed to
+                  take on the managed and external resources.
+                  See the design doc for more information: https://github.com/crossplane/crossplane/blob/499895a25d1a1a0ba1604944ef98ac7a1a71f197/design/design-doc-observe-only-resources.md?plain=1#L223
+                  and this one: https://github.com/crossplane/crossplane/blob/444267e84783136daa93568b364a5f01228cacbe/design/one-pager-ignore-changes.md
+                items:
+                  description: |-
+                    A ManagementAction represents an action that the Crossplane controllers
+                    can take on an external resource.
+                  enum:
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  - '*'
+                  type: string
+                type: array
+              providerConfigRef:
+                default:
+                  kind: ClusterProviderConfig
+                  name: default
+                description: |-
+                  ProviderConfigReference specifies how the provider that will be used to
+                  create, observe, update, and delete this managed resource should be
+                  configured.
+                properties:
+                  kind:
+                    description: Kind of the referenced object.
+                    type: string
+                  name:
+                    description: Name of the referenced object.
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              writeConnectionSecretToRef:
+                description: |-
+                  WriteConnectionSecretToReference specifies the namespace and name of a
+                  Secret to which any connection details for this managed resource should
+                  be written. Connection details frequently include the endpoint, username,
+                  and password required to connect to the managed resource.
+                properties:
+                  name:
+                    description: Name of the secret.
+                    type: string
+                required:
+                - name
+                type: object
+            type: object
+          status:
+            description: TopicStatus is the observed state of a Topic.
+            properties:
+              atProvider:
+                description: What the broker holds.
+                properties:
+                  autoSubscriptionCreation:
+                    description: Whether a consumer may create its subscription by
+                      connecting.
+                    properties:
+                      allowAutoSubscriptionCreation:
+                        description: Whether they do. The default is false.
+                        type: boolean
+                    type: object
+                  backlogQuotaLimitSize:
+                    description: The largest backlog of a topic. It must be below
+                      retentionSize.
+                    x-kubernetes-int-or-string: true
+                  backlogQuotaLimitTime:
+                    description: The greatest age of a topic's backlog. It must be
+                      below retentionTime.
+                    x-kubernetes-int-or-string: true
+                  backlogQuotaRetentionPolicy:
+                    description: What happens when a backlog quota is exceeded. consumer_backlog_eviction
+                      drops messages.
+                    type: string
+                  backlogQuotaType:
+                    description: 'Restricts the quota to one type. Not needed: each
+                      limit sets the quota of its own type.'
+                    type: string
+                  compactionThreshold:
+                    description: How much uncompacted data starts a compaction.
+                    x-kubernetes-int-or-string: true
+                  deduplication:
+                    description: Whether the broker drops messages that a producer
+                      sends twice.
+                    type: boolean
+                  deduplicationSnapshotInterval:
+                    description: Seconds between snapshots of the deduplication state.
+                    format: int32
+                    type: integer
+                  delayedDelivery:
+                    description: Whether messages may be delivered later than they
+                      are sent.
+                    properties:
+                      active:
+                        description: Whether delays are honoured. The default is true.
+                        type: boolean
+                      maxDeliveryDelayInMillis:
+                        description: |-
+                          The longest delay that a producer may ask for, in milliseconds. The default is 0, unlimited, as is -1.
+                          Pulsar 3.0 does not store it.
+                        format: int64
+                        type: integer
+                      tickTimeMillis:
+                        description: How often due messages are looked for, in milliseconds.
+                          The default is 1000.
+                        format: int64
+                        type: integer
+                    type: object
+                  dispatchRate:
+                    description: Limits delivery from one topic.
+                    properties:
+                      dispatchThrottlingRateInByte:
+                        description: Bytes in a period. The default is -1, unlimited.
+                        x-kubernetes-int-or-string: true
+                      dispatchThrottlingRateInMsg:
+                        description: Messages in a period. The default is -1, unlimited.
+                        format: int32
+                        type: integer
+                      ratePeriodInSecond:
+                        description: The period in seconds. The default is 1.
+                        format: int32
+                        type: integer
+                      relativeToPublishRate:
+                        description: Whether the limits are added to the publish rate.
+                          The default is false.
+                        type: boolean
+                    type: object
+                  dispatcherPauseOnAckStatePersistent:
+                    description: Whether delivery pauses while a subscription has
+                      more acknowledgement gaps than can be stored.
+                    type: boolean
+                  effective:
+                    additionalProperties:
+                      description: An EffectivePolicy is a value in force.
+                      properties:
+                        source:
+                          description: 'The level that it comes from: topic, namespace
+                            or broker.'
+                          type: string
+                        value:
+                          description: The value, in the form that the spec's field
+                            takes.
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                    description: Each policy in force, if reportEffectivePolicies
+                      is true. A value that cannot be known is left out.
+                    type: object
+                  entryFilters:
+                    description: The entry filters to run, in order. They must be
+                      installed on the broker.
+                    items:
+                      type: string
+                    type: array
+                  idleProtection:
+                    description: True if the spec has no inactiveTopicPolicies, and
+                      the topic's own policy keeps the broker from deleting it.
+                    type: boolean
+                  inactiveTopicPolicies:
+                    description: Whether the broker deletes idle topics.
+                    properties:
+                      deleteWhileInactive:
+                        description: Whether idle topics are deleted. The default
+                          is false.
+                        type: boolean
+                      inactiveTopicDeleteMode:
+                        description: What counts as idle. The default is delete_when_no_subscriptions.
+                        type: string
+                      maxInactiveDurationInSeconds:
+                        description: How long a topic may be idle, in seconds. The
+                          default is 60; 0 deletes at the broker's next check.
+                        format: int32
+                        type: integer
+                    type: object
+                  maxConsumers:
+                    description: The most consumers.
+                    format: int32
+                    type: integer
+                  maxConsumersPerSubscription:
+                    description: The most consumers on one subscription.
+                    format: int32
+                    type: integer
+                  maxMessageSize:
+                    description: The largest message. It cannot be above the broker's
+                      own limit.
+                    x-kubernetes-int-or-string: true
+                  maxProducers:
+                    description: The most producers.
+                    format: int32
+                    type: integer
+                  maxSubscriptionsPerTopic:
+                    description: The most subscriptions on one topic.
+                    format: int32
+                    type: integer
+                  maxUnAckedMessagesPerConsumer:
+                    description: The most unacknowledged messages that one consumer
+                      may hold.
+                    format: int32
+                    type: integer
+                  maxUnAckedMessagesPerSubscription:
+                    description: The most unacknowledged messages that one subscription
+                      may hold.
+                    format: int32
+                    type: integer
+                  messageTTL:
+                    description: How long a message may stay unacknowledged before
+                      it is dropped.
+                    x-kubernetes-int-or-string: true
+                  name:
+                    description: The full name.
+                    type: string
+                  offloadPolicies:
+                    description: Where old ledgers are offloaded to. Members that
+                      were never declared are left alone.
+                    properties:
+                      fileSystemProfilePath:
+                        description: The path of the filesystem driver's profile on
+                          the broker.
+                        type: string
+                      fileSystemURI:
+                        description: The filesystem driver's URI.
+                        type: string
+                      gcsManagedLedgerOffloadBucket:
+                        description: The Google Cloud Storage bucket.
+                        type: string
+                      gcsManagedLedgerOffloadMaxBlockSizeInBytes:
+                        description: The largest block uploaded to Google Cloud Storage.
+                        format: int32
+                        type: integer
+                      gcsManagedLedgerOffloadReadBufferSizeInBytes:
+                        description: The read buffer for Google Cloud Storage.
+                        format: int32
+                        type: integer
+                      gcsManagedLedgerOffloadRegion:
+                        description: The Google Cloud Storage region.
+                        type: string
+                      gcsManagedLedgerOffloadServiceAccountKeyFile:
+                        description: The path of a service account key on the broker.
+                        type: string
+                      managedLedgerExtraConfigurations:
+                        additionalProperties:
+                          type: string
+                        description: Further settings for the driver.
+                        type: object
+                      managedLedgerOffloadBucket:
+                        description: The bucket, for any driver.
+                        type: string
+                      managedLedgerOffloadDeletionLagInMillis:
+                        description: How long an offloaded ledger stays in BookKeeper.
+                          -1 keeps it.
+                        format: int64
+                        type: integer
+                      managedLedgerOffloadDriver:
+                        description: The offloader, such as aws-s3, google-cloud-storage,
+                          azureblob or filesystem.
+                        type: string
+                      managedLedgerOffloadMaxBlockSizeInBytes:
+                        description: The largest uploaded block, for any driver.
+                        format: int32
+                        type: integer
+                      managedLedgerOffloadMaxThreads:
+                        description: Threads that offload.
+                        format: int32
+                        type: integer
+                      managedLedgerOffloadPrefetchRounds:
+                        description: Rounds of reading ahead while offloading.
+                        format: int32
+                        type: integer
+                      managedLedgerOffloadReadBufferSizeInBytes:
+                        description: The read buffer, for any driver.
+                        format: int32
+                        type: integer
+                      managedLedgerOffloadReadThreads:
+                        description: Threads that read offloaded ledgers.
+                        format: int32
+                        type: integer
+                      managedLedgerOffloadRegion:
+                        description: The region, for any driver.
+                        type: string
+                      managedLedgerOffloadServiceEndpoint:
+                        description: The store's URL, for any driver.
+                        type: string
+                      managedLedgerOffloadThresholdInBytes:
+                        description: The topic size above which ledgers are offloaded.
+                          0 offloads at once, -1 never.
+                        format: int64
+                        type: integer
+                      managedLedgerOffloadThresholdInSeconds:
+                        description: The age above which ledgers are offloaded. 0
+                          offloads at once, -1 never.
+                        format: int64
+                        type: integer
+                      managedLedgerOffloadedReadPriority:
+                        description: Where a ledger that is in both stores is read
+                          from.
+                        type: string
+                      offloadersDirectory:
+                        description: The broker's folder of offloaders.
+                        type: string
+                      s3AccessKeyIdSecretRef:
+                        description: The S3 access key ID. Pulsar stores it, and shows
+                          it to the tenant's admins.
+                        properties:
+                          key:
+                            type: string
+                          name:
+                            description: Name of the secret.
+                            type: string
+                        type: object
+                      s3ManagedLedgerOffloadBucket:
+                        description: The S3 bucket.
+                        type: string
+                      s3ManagedLedgerOffloadMaxBlockSizeInBytes:
+                        description: The largest block uploaded to S3.
+                        format: int32
+                        type: integer
+                      s3ManagedLedgerOffloadReadBufferSizeInBytes:
+                        description: The read buffer for S3.
+                        format: int32
+                        type: integer
+                      s3ManagedLedgerOffloadRegion:
+                        description: The S3 region.
+                        type: string
+                      s3ManagedLedgerOffloadRole:
+                        description: The IAM role to assume.
+                        type: string
+                      s3ManagedLedgerOffloadRoleSessionName:
+                        description: The session name for that role.
+                        type: string
+                      s3ManagedLedgerOffloadServiceEndpoint:
+                        description: The S3 URL.
+                        type: string
+                      s3SecretAccessKeySecretRef:
+                        description: The S3 secret access key. Pulsar stores it, and
+                          shows it to the tenant's admins.
+                        properties:
+                          key:
+                            type: string
+                          name:
+                            description: Name of the secret.
+                            type: string
+                        type: object
+                    type: object
+                  partitions:
+                    description: The number of partitions. 0 is a non-partitioned
+                      topic.
+                    format: int32
+                    type: integer
+                  persistencePolicies:
+                    description: How BookKeeper stores new ledgers.
+                    properties:
+                      bookkeeperAckQuorum:
+                        description: The copies that must be stored before a write
+                          is acknowledged.
+                        format: int32
+                        type: integer
+                      bookkeeperEnsemble:
+                        description: The bookies that a ledger is spread over.
+                        format: int32
+                        type: integer
+                      bookkeeperWriteQuorum:
+                        description: The copies of each entry.
+                        format: int32
+                        type: integer
+                      managedLedgerMaxMarkDeleteRate:
+                        description: Cursor updates in a second, as a quoted decimal.
+                          The default is "0", unlimited.
+                        type: string
+                    type: object
+                  properties:
+                    additionalProperties:
+                      type: string
+                    description: Free metadata, owned key by key. A key has up to
+                      256 bytes, and a value up to 16,384.
+                    type: object
+                  publishRate:
+                    description: Limits publishing to one topic.
+                    properties:
+                      publishThrottlingRateInByte:
+                        description: Bytes in a second. The default is -1, unlimited.
+                        x-kubernetes-int-or-string: true
+                      publishThrottlingRateInMsg:
+                        description: Messages in a second. The default is -1, unlimited.
+                        format: int32
+                        type: integer
+                    type: object
+                  replicationClusters:
+                    description: The clusters that hold a copy, the local one among
+                      them.
+                    items:
+                      type: string
+                    type: array
+                  replicatorDispatchRate:
+                    description: Limits replication to other clusters.
+                    properties:
+                      dispatchThrottlingRateInByte:
+                        description: Bytes in a period. The default is -1, unlimited.
+                        x-kubernetes-int-or-string: true
+                      dispatchThrottlingRateInMsg:
+                        description: Messages in a period. The default is -1, unlimited.
+                        format: int32
+                        type: integer
+                      ratePeriodInSecond:
+                        description: The period in seconds. The default is 1.
+                        format: int32
+                        type: integer
+                      relativeToPublishRate:
+                        description: Whether the limits are added to the publish rate.
+                          The default is false.
+                        type: boolean
+                    type: object
+                  retentionSize:
+                    description: How much of a topic's acknowledged messages is kept.
+                      Unlimited if only retentionTime is given.
+                    x-kubernetes-int-or-string: true
+                  retentionTime:
+                    description: How long acknowledged messages are kept. Unlimited
+                      if only retentionSize is given.
+                    x-kubernetes-int-or-string: true
+                  schemaCompatibilityStrategy:
+                    description: Which new schema versions are accepted. UNDEFINED
+                      inherits.
+                    type: string
+                  schemaInfo:
+                    description: The version that matches the declared schema, or
+                      the latest for an observer that declares none.
+                    properties:
+                      digest:
+                        description: Ties the declared definition to this version,
+                          where only the broker can tell that they mean the same.
+                        type: string
+                      properties:
+                        additionalProperties:
+                          type: string
+                        description: Metadata, stored with a new version. Pulsar cannot
+                          change it alone.
+                        type: object
+                      schema:
+                        description: |-
+                          The definition, as JSON text: an Avro schema for AVRO, JSON and PROTOBUF; fileDescriptorSet,
+                          rootMessageTypeName and rootFileDescriptorName for PROTOBUF_NATIVE; key and value for KEY_VALUE.
+                        type: string
+                      type:
+                        description: The schema type. Pulsar has no THRIFT, so it
+                          is refused.
+                        type: string
+                      version:
+                        description: The version's number.
+                        format: int64
+                        type: integer
+                    type: object
+                  schemaValidationEnforced:
+                    description: Whether producers without a schema are refused on
+                      a topic that has one.
+                    type: boolean
+                  shadowTopics:
+                    description: The full names of existing shadow topics that mirror
+                      this one.
+                    items:
+                      type: string
+                    type: array
+                  subscribeRate:
+                    description: Limits how often one consumer may subscribe.
+                    properties:
+                      ratePeriodInSecond:
+                        description: The period in seconds. The default is 30.
+                        format: int32
+                        type: integer
+                      subscribeThrottlingRatePerConsumer:
+                        description: Attempts by one consumer in a period. The default
+                          is -1, unlimited.
+                        format: int32
+                        type: integer
+                    type: object
+                  subscriptionDispatchRate:
+                    description: Limits delivery to one subscription.
+                    properties:
+                      dispatchThrottlingRateInByte:
+                        description: Bytes in a period. The default is -1, unlimited.
+                        x-kubernetes-int-or-string: true
+                      dispatchThrottlingRateInMsg:
+                        description: Messages in a period. The default is -1, unlimited.
+                        format: int32
+                        type: integer
+                      ratePeriodInSecond:
+                        description: The period in seconds. The default is 1.
+                        format: int32
+                        type: integer
+                      relativeToPublishRate:
+                        description: Whether the limits are added to the publish rate.
+                          The default is false.
+                        type: boolean
+                    type: object
+                  subscriptionExpirationTime:
+                    description: How long a subscription may be unused before it is
+                      deleted, with its backlog.
+                    x-kubernetes-int-or-string: true
+                  subscriptionTypesEnabled:
+                    description: The subscription types that consumers may use.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              conditions:
+                description: Conditions of the resource.
+                items:
+                  description: A Condition that may apply to a resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time this condition transitioned from one
+                        status to another.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        A Message containing details about this condition's last transition from
+                        one status to another, if any.
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        ObservedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: A Reason for this condition's last transition from
+                        one status to another.
+                      type: string
+                    status:
+                      description: Status of this condition; is it currently True,
+                        False, or Unknown?
+                      type: string
+                    type:
+                      description: |-
+                        Type of this condition. At most one of each condition type may apply to
+                        a resource at any point in time.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastHandledReconcileAt:
+                description: |-
+                  LastHandledReconcileAt holds the value of the most recent
+                  reconcile-requested-at annotation token that the controller has
+                  processed. Users can compare this to the annotation to determine
+                  whether a reconcile request has been handled.
+                type: string
+              observedGeneration:
+                description: |-
+                  ObservedGeneration is the latest metadata.generation
+                  which resulted in either a ready state, or stalled due to error
+                  it can not recover from without human intervention.
+                format: int64
+                type: integer
+              pin:
+                description: What this resource is bound to.
+                properties:
+                  cluster:
+                    description: The clusterID of the cluster that holds it.
+                    type: string
+                  name:
+                    description: The full Pulsar name that this resource is bound
+                      to.
+                    type: string
+                  owner:
+                    description: True if this resource, and no other, may change it.
+                    type: boolean
+                required:
+                - cluster
+                - name
+                type: object
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
