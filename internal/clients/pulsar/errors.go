@@ -1,0 +1,101 @@
+package pulsar
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"html"
+	"net/http"
+	"regexp"
+	"strings"
+)
+
+// An Error is an answer other than success.
+type Error struct {
+	Status int
+	// Reason is the broker's, without markup or stack trace. It may echo what was sent.
+	Reason string
+	// FromBroker is true if the answer has the form of Pulsar's own. A proxy's page, and the page for
+	// a path that Pulsar does not serve, do not.
+	FromBroker bool
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s (HTTP %d)", e.Reason, e.Status)
+}
+
+// Unreachable is a call that got no whole answer. It may still have taken effect.
+type Unreachable struct{ Err error }
+
+func (u *Unreachable) Error() string { return "no answer from the broker: " + u.Err.Error() }
+func (u *Unreachable) Unwrap() error { return u.Err }
+
+// Status returns the HTTP status of an *Error, else 0.
+func Status(err error) int {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Status
+	}
+	return 0
+}
+
+// IsNotFound reports whether the broker itself said that something does not exist.
+func IsNotFound(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.FromBroker && e.Status == http.StatusNotFound
+}
+
+// IgnoreNotFound returns nil in place of an error for which IsNotFound holds.
+func IgnoreNotFound(err error) error {
+	if IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+// IsUnauthenticated reports whether the credentials were refused. Pulsar also answers 401 to a role
+// that lacks a right, but then in JSON.
+func IsUnauthenticated(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Status == http.StatusUnauthorized && !e.FromBroker
+}
+
+// IsForbidden reports whether the role lacks a right.
+func IsForbidden(err error) bool {
+	status := Status(err)
+	return status == http.StatusForbidden || status == http.StatusUnauthorized && !IsUnauthenticated(err)
+}
+
+// IsRefusal reports whether the broker understood a call and will not do it, as opposed to being unable to.
+func IsRefusal(err error) bool {
+	status := Status(err)
+	return status/100 == 4 && status != http.StatusTooManyRequests && status != http.StatusRequestTimeout && !IsUnauthenticated(err)
+}
+
+var (
+	htmlTitle    = regexp.MustCompile(`(?is)<title>\s*(?:Error \d+ )?(.*?)</title>`)
+	traceMessage = regexp.MustCompile(`(?s)Message: (.*?)\s+Stacktrace:`)
+	traceFrames  = regexp.MustCompile(`(?s)\s+at [\w.$/]+\(.*`)
+	javaClass    = regexp.MustCompile(`\b(?:[a-z]\w*\.){2,}[\w$]*(?:Exception|Error): `)
+)
+
+func newError(status int, body []byte) *Error {
+	e := &Error{Status: status}
+	var reply struct {
+		Reason *string `json:"reason"`
+	}
+	if json.Unmarshal(body, &reply) == nil && reply.Reason != nil {
+		e.Reason, e.FromBroker = *reply.Reason, true
+	} else if m := htmlTitle.FindSubmatch(body); m != nil {
+		e.Reason = html.UnescapeString(string(m[1]))
+	} else if traceMessage.Match(body) {
+		e.Reason = string(body)
+	}
+	if m := traceMessage.FindStringSubmatch(e.Reason); m != nil {
+		e.Reason = m[1]
+	}
+	e.Reason = strings.TrimSpace(javaClass.ReplaceAllString(traceFrames.ReplaceAllString(e.Reason, ""), ""))
+	if e.Reason == "" {
+		e.Reason = http.StatusText(status)
+	}
+	return e
+}
