@@ -1,0 +1,104 @@
+name: v1alpha1
+served: true
+referenceable: true
+additionalPrinterColumns:
+  - {name: TOPIC, type: string, jsonPath: .status.topic}
+schema:
+  openAPIV3Schema:
+    type: object
+    description: An EventStream is a topic with its grants, subscriptions and dead-letter topics.
+    required: [spec]
+    properties:
+      spec:
+        type: object
+        x-kubernetes-validations:
+          - rule: "has(self.topicName) ? has(oldSelf.topicName) && self.topicName == oldSelf.topicName : !has(oldSelf.topicName)"
+            message: topicName is immutable
+          - rule: (self.partitions == 0) == (oldSelf.partitions == 0) && self.partitions >= oldSelf.partitions
+            message: partitions can only grow, and only on a stream that was created with partitions
+        properties:
+          teamSpace:
+            type: string
+            description: The TeamSpace, in this Kubernetes namespace, that holds the topic.
+            default: default
+            pattern: &label ^[A-Za-z0-9]([-._A-Za-z0-9]*[A-Za-z0-9])?$
+            maxLength: 63
+            x-kubernetes-validations:
+              - {rule: self == oldSelf, message: teamSpace is immutable}
+          topicName:
+            type: string
+            description: The topic's short name. Defaults to metadata.name.
+            pattern: *label
+            maxLength: 120
+          tier:
+            type: string
+            description: The topic's retention, backlog quota and rates. Defaults to those of the TeamSpace.
+            enum: [small, medium, large]
+          partitions:
+            type: integer
+            description: 0 makes a topic without partitions.
+            default: 0
+            minimum: 0
+            maximum: 256
+          retention:
+            x-kubernetes-int-or-string: true
+            description: How long acknowledged messages are kept, in place of the tier's time.
+            maxLength: 32
+            x-kubernetes-validations:
+              - rule: string(self).matches('^(-1|0|([0-9]+([.][0-9]+)?(ms|s|m|h|d|w))+)$')
+                message: retention must be a duration such as 12h or 7d (units ms s m h d w), 0 for none, or -1 for ever
+          schema:
+            type: object
+            description: The schema of the messages.
+            required: [type, definition]
+            properties:
+              type:
+                type: string
+                enum: [AVRO, JSON, PROTOBUF, PROTOBUF_NATIVE]
+              definition:
+                type: string
+                description: The definition in JSON. For the types AVRO and JSON it is an Avro schema.
+                minLength: 1
+          producers:
+            type: array
+            description: Roles that may produce.
+            maxItems: 50
+            x-kubernetes-list-type: set
+            items: &role {type: string, minLength: 1, maxLength: 253}
+          consumers:
+            type: array
+            description: Durable subscriptions, each with the role that consumes from it.
+            maxItems: 50
+            x-kubernetes-list-type: map
+            x-kubernetes-list-map-keys: [subscription]
+            items:
+              type: object
+              required: [subscription, role]
+              properties:
+                subscription: {type: string, pattern: *label, maxLength: 63}
+                role: *role
+                deadLetter:
+                  type: boolean
+                  description: Also create TOPIC-SUBSCRIPTION-DLQ, with a subscription of the same name that keeps its messages.
+          connectionSecretName:
+            type: string
+            description: The Secret that tells applications how to connect. Defaults to metadata.name followed by -pulsar.
+            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+            maxLength: 253
+          deletionGuard:
+            type: string
+            description: >-
+              What a deletion waits for. Messages waits for clients, backlog and retained messages,
+              Clients only for clients, and None for nothing.
+            enum: [Messages, Clients, None]
+            default: Messages
+      status:
+        type: object
+        properties:
+          topic:
+            type: string
+            description: The topic's full name.
+          deadLetterTopics:
+            type: object
+            description: The full name of each dead-letter topic, by subscription.
+            additionalProperties: {type: string}

@@ -1,0 +1,40 @@
+name: v1alpha1
+served: true
+referenceable: true
+additionalPrinterColumns:
+  - {name: PULSAR-NAMESPACE, type: string, jsonPath: .status.namespace}
+  - {name: TIER, type: string, jsonPath: .spec.tier}
+schema:
+  openAPIV3Schema:
+    type: object
+    description: A TeamSpace is a Pulsar namespace named after this Kubernetes namespace.
+    required: [spec]
+    properties:
+      spec:
+        type: object
+        required: [tenant]
+        properties:
+          tenant:
+            type: string
+            description: The Pulsar tenant, which must exist.
+            pattern: ^[-=:.\w]+$
+            maxLength: 253
+            x-kubernetes-validations:
+              - {rule: self == oldSelf, message: tenant is immutable}
+          tier:
+            type: string
+            description: The retention, backlog quota and rates that the team's topics inherit.
+            enum: [small, medium, large]
+            default: small
+          roles:
+            type: array
+            description: Roles that may produce to and consume from every topic of the team.
+            maxItems: 50
+            x-kubernetes-list-type: set
+            items: {type: string, minLength: 1, maxLength: 253}
+      status:
+        type: object
+        properties:
+          namespace:
+            type: string
+            description: The Pulsar namespace, as tenant/name.
