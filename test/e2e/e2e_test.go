@@ -1,0 +1,60 @@
+//go:build e2e
+
+// Package e2e installs both packages on real Crossplane and uses them as a platform's teams would.
+// There is no kubelet, so the test runs as processes what a cluster would run as pods.
+package e2e
+
+import (
+	"testing"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+)
+
+// A platform is one cluster, which each step leaves to the next.
+type platform struct {
+	// life is the whole test, for servers that must outlast the step that starts them.
+	life            *testing.T
+	kube            *testenv.Kubernetes
+	pulsar          *testenv.Pulsar
+	registry        string
+	tools           string
+	functionAddress string
+	provider        *testenv.Provider
+}
+
+func TestPlatform(t *testing.T) {
+	p := &platform{life: t, tools: buildTools(t), registry: startRegistry(t)}
+	p.publish(t, testenv.Path(t), firstVersion)
+	p.kube = testenv.StartKubernetes(t)
+	p.startCrossplane(t)
+	p.pulsar = testenv.StartPulsar(t, testenv.PulsarOptions{Secure: true, Worker: archiveWorker(t)})
+
+	p.installProvider(t)
+	p.installConfiguration(t)
+	// Started last, the garbage collector knows every kind from the outset.
+	p.kube.StartControllers(t)
+
+	t.Run("Teams", func(t *testing.T) {
+		for name, story := range map[string]func(*testing.T){
+			"ApplicationsConnectWithTheSecretAndTheirRole": p.applicationsConnect,
+			"EditsReachTheBroker":                          p.editsReachTheBroker,
+			"NobodyGetsATopicThatIsNotTheirs":              p.nobodyGetsAnothersTopic,
+			"BadInputIsRefusedAtApply":                     p.badInputIsRefused,
+			"DeletedStreamWaitsForItsConsumers":            func(t *testing.T) { p.deletionWaits(t, "EventStream", "foreground") },
+			"StreamDeletedInBackgroundStillDrains":         func(t *testing.T) { p.deletionWaits(t, "EventStream", "background") },
+			"DeletedClaimWaitsForItsConsumers":             func(t *testing.T) { p.deletionWaits(t, "EventStreamClaim", "background") },
+			"DeletedTeamSpaceKeepsItsRolesUntilEmpty":      p.teamSpaceWaits,
+			"ArchiveGetsEverySettingOfTheS3Sink":           p.archiveGetsItsSettings,
+			"ArchiveSaysWhyAStreamDoesNotSuit":             p.archiveSaysWhy,
+			"AlertsAndDashboardUseServedMetrics":           p.monitoringUsesServedMetrics,
+			"NothingMovesAtRest":                           p.nothingMovesAtRest,
+		} {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				story(t)
+			})
+		}
+	})
+	t.Run("UpgradeBuiltFromAFreshCloneTakesOver", p.upgradeTakesOver)
+	t.Run("ProviderNeverLackedARight", p.providerLackedNoRight)
+}

@@ -1,0 +1,182 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+)
+
+const (
+	firstVersion  = "v0.1.0"
+	secondVersion = "v0.2.0"
+)
+
+// installProvider installs the provider alone, and shows that it works with one kind activated.
+func (p *platform) installProvider(t *testing.T) {
+	t.Helper()
+	system := p.kube.In(t, coreNamespace)
+	system.Apply(testenv.ReadFile(t, testenv.Path(t, "cluster", "runtime-config.yaml")))
+	deployment := p.applyProvider(t, firstVersion)
+	deployment.WaitField("spec.replicas", "0")
+	p.waitForKinds(t)
+
+	system.Apply(`{apiVersion: apiextensions.crossplane.io/v1alpha1, kind: ManagedResourceActivationPolicy,
+		metadata: {name: topics}, spec: {activate: [topics.` + testenv.Group + `]}}`)
+	deployment.WaitField("spec.replicas", "2")
+	p.waitForKinds(t, "topics")
+	p.provider = p.startReplica(t, deployment, firstVersion)
+
+	system.Secret("pulsar", map[string]string{"token": p.pulsar.Token(t, testenv.Superuser), "ca.crt": p.pulsar.CA.PEM})
+	config := system.Apply(`{apiVersion: ` + testenv.APIVersion + `, kind: ClusterProviderConfig, metadata: {name: default}, spec: {
+		webServiceURL: "` + p.pulsar.TLSURL + `", brokerServiceURL: "` + p.pulsar.ServiceURL + `",
+		credentials: {token: {secretRef: {namespace: $NS, name: pulsar, key: token}}},
+		tls: {caSecretRef: {namespace: $NS, name: pulsar, key: ca.crt}},
+		allow: [{pulsarNamespaces: ["acme/{namespace}"]}]}}`)
+
+	team := p.newTeam(t)
+	team.admin.CreateNamespace(team.space)
+	team.Managed("Topic", "alone", "namespace: acme/$NS, messageTTL: 1h").WaitReady()
+	team.admin.Expect(team.topic("alone")+"/messageTTL", "3600")
+
+	// Only a namespaceSelector needs a right that Crossplane does not grant.
+	system.ApplyAll(testenv.ReadFile(t, testenv.Path(t, "cluster", "rbac.yaml")))
+	config.Patch(`spec: {allow: [{namespaceSelector: {matchLabels: {pulsar: self-service}}, pulsarNamespaces: ["acme/{namespace}"]}]}`)
+}
+
+// installConfiguration lets core fetch the function and activate the kinds that the Compositions need.
+func (p *platform) installConfiguration(t *testing.T) {
+	t.Helper()
+	functionVersion := p.mirrorFunction(t)
+	configuration := p.kube.In(t, coreNamespace).Apply(`{apiVersion: ` + packageAPI + `, kind: Configuration,
+		metadata: {name: configuration-pulsar}, spec: {package: "` + p.registry + `/configuration-pulsar:` + firstVersion + `"}}`)
+
+	// What core's own runtime would report of a function that runs in a pod.
+	function := waitExists(t, p.revision(t, "Function", "crossplane-contrib-function-go-templating", functionVersion))
+	p.kube.Kubectl(t, "patch", "functionrevision", function.Name, "--subresource=status", "--type=merge", "--patch",
+		fmt.Sprintf(`{"status": {"endpoint": %q, "tlsServerSecretName": "crossplane-tls-client"}}`, p.functionAddress))
+
+	configuration.WaitFor("Healthy=True")
+	p.waitForKinds(t, "grants", "namespaces", "sinks", "subscriptions", "topics")
+	p.kube.Kubectl(t, "wait", "xrd", "--all", "--for=condition=Established", "--timeout="+testenv.Patience.String())
+	p.kube.Kubectl(t, "wait", "xrd/xeventstreams."+platformGroup, "--for=condition=Offered", "--timeout="+testenv.Patience.String())
+}
+
+// applyProvider installs or upgrades the provider, and returns the Deployment that core makes for it.
+func (p *platform) applyProvider(t *testing.T, version string) *testenv.Object {
+	t.Helper()
+	system := p.kube.In(t, coreNamespace)
+	system.Apply(`{apiVersion: ` + packageAPI + `, kind: Provider, metadata: {name: provider-pulsar},
+		spec: {package: "` + p.registry + `/provider-pulsar:` + version + `", runtimeConfigRef: {name: provider-pulsar}}}`)
+	revision := p.revision(t, "Provider", "provider-pulsar", version)
+	revision.WaitFor("RevisionHealthy=True")
+	waitExists(t, system.Object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "crossplane:provider:"+revision.Name+":system"))
+	return waitExists(t, system.Object("apps/v1", "Deployment", revision.Name))
+}
+
+// waitForKinds waits until just these managed kinds are served.
+func (p *platform) waitForKinds(t *testing.T, plurals ...string) {
+	t.Helper()
+	testenv.Eventually(t, func() error {
+		served := strings.Fields(strings.ReplaceAll(
+			p.kube.Kubectl(t, "api-resources", "--categories=managed", "--output=name"), "."+testenv.Group, ""))
+		if slices.Sort(served); !slices.Equal(served, plurals) {
+			return fmt.Errorf("managed kinds (-want +got):\n%s", cmp.Diff(plurals, served))
+		}
+		return nil
+	})
+}
+
+// startReplica runs a Deployment's image with its arguments and service account, and waits for its probes.
+func (p *platform) startReplica(t *testing.T, of *testenv.Object, version string) *testenv.Provider {
+	t.Helper()
+	var deployment appsv1.Deployment
+	testenv.Check(t, p.kube.Client.Get(context.Background(), client.ObjectKey{Namespace: coreNamespace, Name: of.Name}, &deployment))
+	pod := deployment.Spec.Template.Spec
+	container := pod.Containers[0]
+
+	program := pullProgram(t, container.Image, p.life.TempDir())
+	if got := run(t, "", program, "--version"); !strings.Contains(got, version) {
+		t.Errorf("--version printed %q, want %s", got, version)
+	}
+	help := run(t, "", program, "--help")
+
+	testenv.Eventually(t, func() error {
+		if bound := p.kube.Kubectl(t, "get", "clusterrolebinding", "crossplane:provider:"+of.Name+":system", "--output=jsonpath={.subjects[*].name}"); bound != pod.ServiceAccountName {
+			return fmt.Errorf("the provider's role is bound to %q", bound)
+		}
+		return nil
+	})
+	token := p.kube.Kubectl(t, "create", "token", pod.ServiceAccountName, "--namespace", coreNamespace)
+	probes := fmt.Sprint("127.0.0.1:", testenv.FreePort(p.life))
+	replica := testenv.StartProviderBinary(p.life, program, p.kube.KubeconfigFor(t, strings.TrimSpace(token)),
+		slices.Concat(container.Args, []string{"--health-probe-bind-address=" + probes, "--leader-election-namespace=" + coreNamespace, "--poll=5s"})...)
+
+	for _, probe := range []*corev1.Probe{container.LivenessProbe, container.ReadinessProbe} {
+		if !strings.Contains(help, ":"+probe.HTTPGet.Port.String()) {
+			t.Errorf("the probes use port %s, which is no default in:\n%s", &probe.HTTPGet.Port, help)
+		}
+		testenv.Eventually(t, func() error { return get("http://" + probes + probe.HTTPGet.Path) })
+	}
+	return replica
+}
+
+func get(url string) error {
+	response, err := http.Get(url)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("GET %s: %s", url, response.Status)
+	}
+	return nil
+}
+
+func (p *platform) upgradeTakesOver(t *testing.T) {
+	team := p.newTeamWithSpace(t)
+	stream := team.stream("EventStream", "orders", "retention: 1h").WaitReady()
+
+	clone := filepath.Join(t.TempDir(), "clone")
+	run(t, "", "git", "clone", "--quiet", "file://"+testenv.Path(t), clone)
+	p.publish(t, clone, secondVersion)
+	next := p.startReplica(t, p.applyProvider(t, secondVersion), secondVersion)
+	if n := next.Metric(t, "provider_pulsar_admin_requests_total"); n != 0 {
+		t.Errorf("a replica without the lease made %v admin calls", n)
+	}
+	p.provider.Stop()
+
+	stream.Patch("spec: {retention: 2h}")
+	team.admin.WaitFor(team.topic("orders")+"/retention", "{retentionTimeInMinutes: 120}")
+	team.stream("EventStream", "returns", "partitions: 3").WaitReady()
+	team.admin.Expect(team.topic("returns")+"/partitions", "{partitions: 3}")
+}
+
+func (p *platform) providerLackedNoRight(t *testing.T) {
+	var served int
+	for _, r := range p.kube.Requests(t) {
+		if !strings.HasPrefix(r.User.Username, "system:serviceaccount:"+coreNamespace+":provider-pulsar") {
+			continue
+		}
+		served++
+		// A namespace that is being deleted refuses everyone's creates with the same status.
+		if r.Response.Code == http.StatusForbidden && r.Verb != "create" {
+			t.Errorf("%s was refused: %s %+v", r.User.Username, r.Verb, r.Object)
+		}
+	}
+	if served == 0 {
+		t.Error("the provider's service account made no request")
+	}
+}
