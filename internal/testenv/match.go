@@ -54,6 +54,9 @@ func fits(got, want any) bool {
 			items = slices.Delete(items, at, at+1)
 		}
 		return ok && len(items) == 0
+	case json.Number:
+		// Java writes 2.0 where YAML leaves 2.
+		return got == want || got == want+".0"
 	default:
 		return got == want
 	}

@@ -145,13 +145,14 @@ func (c Conf) write(t T, dir string) (path string) {
 	return WriteFile(t, filepath.Join(dir, "server.conf"), b.String())
 }
 
+// Pulsar 5 logs a request as attributes, which the pattern prints as older brokers do.
 const log4jConf = `
 rootLogger.level = info
 rootLogger.appenderRef.out.ref = out
 appender.out.type = Console
 appender.out.name = out
 appender.out.layout.type = PatternLayout
-appender.out.layout.pattern = %d{HH:mm:ss.SSS} %p %c{1} %m%n%ex{20}
+appender.out.layout.pattern = %d{HH:mm:ss.SSS} %p %c{1} %m%notEmpty{ "%X{method} %X{uri} %X{proto}" %X{status} - "-" "%X{userAgent}"}%n%ex{20}
 `
 
 // java is the command line for a class of the broker's jars. Its flags trade peak speed for a cheap start.

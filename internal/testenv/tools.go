@@ -57,7 +57,11 @@ func Java(t T) string {
 	if PulsarAtLeast(5) {
 		need = 21
 	}
-	for _, java := range []string{os.ExpandEnv("$JAVA_HOME/bin/java"), "java"} {
+	candidates := []string{"java"}
+	if home := os.Getenv("JAVA_HOME"); home != "" {
+		candidates = []string{filepath.Join(home, "bin", "java"), "java"}
+	}
+	for _, java := range candidates {
 		// A command that is missing, or too old for --version, leaves have at 0.
 		out, _ := exec.Command(java, "--version").Output()
 		var vendor string
