@@ -37,6 +37,8 @@ functionsDirectory: %[4]q
 functionRuntimeFactoryClassName: org.apache.pulsar.functions.runtime.thread.ThreadRuntimeFactory
 functionRuntimeFactoryConfigs: {threadGroupName: functions}
 functionsWorkerEnablePackageManagement: true
+validateConnectorConfig: true
+enableClassloadingOfBuiltinFiles: true
 `
 
 // configure adds the broker's part to conf, and returns the worker's own file.
