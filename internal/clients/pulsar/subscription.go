@@ -1,0 +1,39 @@
+package pulsar
+
+import (
+	"context"
+	"math"
+	"net/http"
+	"strconv"
+)
+
+// SubscriptionPath returns the admin path of a subscription on the topic or partition n, followed by more segments.
+func (n Name) SubscriptionPath(subscription string, more ...string) string {
+	// The broker decodes this one segment twice.
+	return n.Path(append([]string{"subscription", Escape(subscription)}, more...)...)
+}
+
+// A NewSubscription says how a subscription starts.
+type NewSubscription struct {
+	Earliest   bool
+	Replicated bool
+	Properties map[string]string
+}
+
+// Subscribe creates a durable subscription on each partition that lacks it, and makes missing partitions.
+// Where auto-creation is on, the broker would create a missing topic too, so check for it first.
+func (c *Client) Subscribe(ctx context.Context, topic Name, subscription string, s NewSubscription) error {
+	position := int64(math.MaxInt64)
+	if s.Earliest {
+		position = -1
+	}
+	err := Send(ctx, c, http.MethodPut, topic.SubscriptionPath(subscription)+"?replicated="+strconv.FormatBool(s.Replicated), struct {
+		Ledger     int64             `json:"ledgerId"`
+		Entry      int64             `json:"entryId"`
+		Properties map[string]string `json:"properties,omitempty"`
+	}{position, position, s.Properties})
+	if Status(err) == http.StatusConflict {
+		return nil
+	}
+	return err
+}

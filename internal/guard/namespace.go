@@ -1,0 +1,72 @@
+package guard
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+)
+
+// DeleteTenant deletes a tenant once it has no namespace.
+func DeleteTenant(ctx context.Context, c *pulsar.Client, tenant pulsar.Name) error {
+	namespaces, err := pulsar.Require[[]string](ctx, c, pulsar.Path("namespaces", tenant.Tenant))
+	if err != nil {
+		return pulsar.IgnoreNotFound(err)
+	}
+	if len(namespaces) > 0 {
+		return Blocked(fmt.Errorf("the tenant still has namespaces: %s", some(namespaces)), deleteInside)
+	}
+	return refused(c.Delete(ctx, tenant.Path()), "Empty the tenant first")
+}
+
+// DeleteNamespace deletes a namespace once it has no topic and is on this cluster alone.
+func DeleteNamespace(ctx context.Context, c *pulsar.Client, namespace pulsar.Name) error {
+	// A namespace that lists only another cluster redirects to it, and the delete would happen there.
+	ctx = pulsar.WithoutRedirects(ctx)
+	document, err := pulsar.Require[struct {
+		Clusters []string `json:"replication_clusters"`
+	}](ctx, c, namespace.Path())
+	if err != nil {
+		return pulsar.IgnoreNotFound(err)
+	}
+	if len(document.Clusters) > 1 {
+		return Blocked(fmt.Errorf("the namespace is replicated between %s", some(document.Clusters)), unreplicate)
+	}
+	topics, err := userTopics(ctx, c, namespace)
+	if len(topics) > 0 {
+		return Blocked(fmt.Errorf("the namespace still has topics: %s", some(topics)), deleteInside)
+	}
+	if err == nil {
+		err = c.Delete(ctx, namespace.Path())
+	}
+	if pulsar.Status(err) == http.StatusTemporaryRedirect {
+		return Blocked(fmt.Errorf("the namespace is served by %s alone, and a delete would happen there", some(document.Clusters)),
+			"First set replicationClusters to this cluster, with allowClusterRemoval: true")
+	}
+	return refused(pulsar.IgnoreNotFound(err), "Empty the namespace first")
+}
+
+var partitionSuffix = regexp.MustCompile(`-partition-\d+$`)
+
+// userTopics lists all four kinds of topic, since the broker would delete a namespace from under a non-persistent one.
+func userTopics(ctx context.Context, c *pulsar.Client, namespace pulsar.Name) ([]string, error) {
+	var topics []string
+	for _, domain := range []string{pulsar.Persistent, pulsar.NonPersistent} {
+		list := pulsar.Path(domain, namespace.Tenant, namespace.Namespace)
+		for _, path := range []string{list, list + "/partitioned"} {
+			names, err := pulsar.Require[[]string](ctx, c, path)
+			if err != nil {
+				return nil, err
+			}
+			for _, name := range names {
+				if !pulsar.IsSystemTopic(name[strings.LastIndex(name, "/")+1:]) {
+					topics = append(topics, partitionSuffix.ReplaceAllString(name, ""))
+				}
+			}
+		}
+	}
+	return topics, nil
+}

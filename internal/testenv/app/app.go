@@ -1,0 +1,87 @@
+// Package app plays the applications that use a broker, with Pulsar's real messaging client.
+// It is apart from testenv so that only the tests that need that client compile it.
+package app
+
+import (
+	"context"
+	"strings"
+
+	"github.com/apache/pulsar-client-go/pulsar"
+	"github.com/apache/pulsar-client-go/pulsar/log"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+)
+
+// An App is connected to a broker until its T ends. A topic is tenant/namespace/topic, with an optional scheme.
+type App struct {
+	t      testenv.T
+	client pulsar.Client
+}
+
+// Connect connects to a broker that needs no credentials.
+func Connect(t testenv.T, broker *testenv.Pulsar) App {
+	t.Helper()
+	client, err := pulsar.NewClient(pulsar.ClientOptions{URL: broker.ServiceURL, OperationTimeout: testenv.Patience, Logger: log.DefaultNopLogger()})
+	testenv.Check(t, err)
+	t.Cleanup(client.Close)
+	return App{t: t, client: client}
+}
+
+// Producer connects a producer.
+func (a App) Producer(topic string) pulsar.Producer {
+	a.t.Helper()
+	producer, err := a.client.CreateProducer(pulsar.ProducerOptions{Topic: topic, DisableBatching: true})
+	testenv.Check(a.t, err)
+	a.t.Cleanup(producer.Close)
+	return producer
+}
+
+// Consumer connects a consumer. A new subscription starts at the earliest message.
+func (a App) Consumer(topic, subscription string) pulsar.Consumer {
+	a.t.Helper()
+	consumer, err := a.client.Subscribe(pulsar.ConsumerOptions{
+		Topic: topic, SubscriptionName: subscription,
+		SubscriptionInitialPosition: pulsar.SubscriptionPositionEarliest, AckWithResponse: true,
+	})
+	testenv.Check(a.t, err)
+	a.t.Cleanup(consumer.Close)
+	return consumer
+}
+
+// Drain receives and acknowledges n messages, and disconnects.
+func (a App) Drain(topic, subscription string, n int) {
+	a.t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), testenv.Patience)
+	defer cancel()
+	consumer := a.Consumer(topic, subscription)
+	defer consumer.Close()
+	for i := range n {
+		message, err := consumer.Receive(ctx)
+		if err != nil {
+			a.t.Fatalf("subscription %s of %s gave %d of %d messages: %v", subscription, topic, i, n, err)
+		}
+		testenv.Check(a.t, consumer.Ack(message))
+	}
+}
+
+// ExpectStored checks that a new reader gets n messages from a topic, compacted ones included.
+func (a App) ExpectStored(topic string, n int) {
+	a.t.Helper()
+	ctx, cancel := context.WithTimeout(context.Background(), testenv.Patience)
+	defer cancel()
+	partitions, err := a.client.TopicPartitions(topic)
+	testenv.Check(a.t, err)
+	var got int
+	for _, partition := range partitions {
+		reader, err := a.client.CreateReader(pulsar.ReaderOptions{Topic: partition, StartMessageID: pulsar.EarliestMessageID(), ReadCompacted: true})
+		testenv.Check(a.t, err)
+		for ; reader.HasNext(); got++ {
+			_, err := reader.Next(ctx)
+			testenv.Check(a.t, err)
+		}
+		reader.Close()
+	}
+	if got != n {
+		a.t.Errorf("%s gave a reader %d messages, want %d", strings.Join(partitions, ", "), got, n)
+	}
+}
