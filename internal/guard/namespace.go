@@ -39,10 +39,12 @@ func DeleteNamespace(ctx context.Context, c *pulsar.Client, namespace pulsar.Nam
 	if len(topics) > 0 {
 		return Blocked(fmt.Errorf("the namespace still has topics: %s", some(topics)), deleteInside)
 	}
+	// Such a namespace also refuses to list its topics, unless allowedClusters has this cluster.
+	elsewhere := pulsar.Status(err) == http.StatusPreconditionFailed
 	if err == nil {
 		err = c.Delete(ctx, namespace.Path())
 	}
-	if pulsar.Status(err) == http.StatusTemporaryRedirect {
+	if elsewhere || pulsar.Status(err) == http.StatusTemporaryRedirect {
 		return Blocked(fmt.Errorf("the namespace is served by %s alone, and a delete would happen there", some(document.Clusters)),
 			"First set replicationClusters to this cluster, with allowClusterRemoval: true")
 	}
