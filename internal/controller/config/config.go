@@ -1,0 +1,120 @@
+package config
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients"
+	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+)
+
+// A key names a config. That of a ClusterProviderConfig has no namespace.
+type key = client.ObjectKey
+
+// keyOf returns the config that a reference means in a namespace.
+func keyOf(namespace string, ref xpv2.ProviderConfigReference) (key, error) {
+	switch ref.Kind {
+	case v1alpha1.ProviderConfigKind:
+		return key{Namespace: namespace, Name: ref.Name}, nil
+	case v1alpha1.ClusterProviderConfigKind:
+		return key{Name: ref.Name}, nil
+	}
+	return key{}, problem.New(v1alpha1.ReasonConfigUnusable, "providerConfigRef.kind: %q is neither ProviderConfig nor ClusterProviderConfig", ref.Kind)
+}
+
+func referenceOf(mg v1alpha1.Resource) xpv2.ProviderConfigReference {
+	if ref := mg.GetProviderConfigReference(); ref != nil {
+		return *ref
+	}
+	return xpv2.ProviderConfigReference{Kind: v1alpha1.ClusterProviderConfigKind, Name: "default"}
+}
+
+// blank returns an empty config of a key's kind, and its status.
+func blank(k key) (resource.ProviderConfig, *v1alpha1.ProviderConfigStatus) {
+	if k.Namespace == "" {
+		pc := &v1alpha1.ClusterProviderConfig{}
+		return pc, &pc.Status
+	}
+	pc := &v1alpha1.ProviderConfig{}
+	return pc, &pc.Status
+}
+
+func describe(k key) string {
+	if k.Namespace == "" {
+		return fmt.Sprintf("%s %q", v1alpha1.ClusterProviderConfigKind, k.Name)
+	}
+	return fmt.Sprintf("%s %q", v1alpha1.ProviderConfigKind, k.Name)
+}
+
+// A Config is a ProviderConfig or a ClusterProviderConfig.
+type Config struct {
+	// Endpoint always has a ClusterID.
+	v1alpha1.Endpoint
+
+	configs *Configs
+	key     key
+	// spec is shared with the cache.
+	spec *v1alpha1.ClusterProviderConfigSpec
+}
+
+// Get returns the config of a resource, from the cache.
+func (c *Configs) Get(ctx context.Context, mg v1alpha1.Resource) (*Config, error) {
+	k, err := keyOf(mg.GetNamespace(), referenceOf(mg))
+	if err != nil {
+		return nil, err
+	}
+	pc, _ := blank(k)
+	if err := c.cache.Get(ctx, k, pc, client.UnsafeDisableDeepCopy); kerrors.IsNotFound(err) {
+		return nil, problem.New(v1alpha1.ReasonConfigUnusable, "providerConfigRef: %s does not exist", describe(k))
+	} else if err != nil {
+		return nil, err
+	}
+	return c.view(pc), nil
+}
+
+func (c *Configs) view(pc client.Object) *Config {
+	spec := specOf(pc)
+	config := &Config{Endpoint: spec.Endpoint, configs: c, key: client.ObjectKeyFromObject(pc), spec: spec}
+	config.ClusterID = cmp.Or(config.ClusterID, clients.NormalizeURL(config.WebServiceURL))
+	return config
+}
+
+// specOf returns the spec of either kind. A ProviderConfig is a ClusterProviderConfig whose Secrets are all
+// in its own namespace, with no limit on the resources there.
+func specOf(o client.Object) *v1alpha1.ClusterProviderConfigSpec {
+	pc, ok := o.(*v1alpha1.ProviderConfig)
+	if !ok {
+		return &o.(*v1alpha1.ClusterProviderConfig).Spec
+	}
+	beside := func(ref *xpv2.LocalSecretKeySelector) *xpv2.SecretKeySelector {
+		if ref == nil {
+			return nil
+		}
+		return &xpv2.SecretKeySelector{SecretReference: xpv2.SecretReference{Namespace: pc.Namespace, Name: ref.Name}, Key: ref.Key}
+	}
+	spec := &v1alpha1.ClusterProviderConfigSpec{Endpoint: pc.Spec.Endpoint, Allow: []v1alpha1.AllowRule{{}}, Credentials: &v1alpha1.ClusterCredentials{}}
+	if tls := pc.Spec.TLS; tls != nil {
+		spec.TLS = &v1alpha1.ClusterTLS{CASecretRef: beside(tls.CASecretRef), InsecureSkipVerify: tls.InsecureSkipVerify}
+	}
+	switch from, to := pc.Spec.Credentials, spec.Credentials; {
+	case from == nil:
+	case from.Token != nil:
+		to.Token = &v1alpha1.ClusterToken{SecretRef: beside(&from.Token.SecretRef)}
+	case from.OAuth2 != nil:
+		to.OAuth2 = &v1alpha1.ClusterOAuth2{
+			OAuth2Client: from.OAuth2.OAuth2Client, ClientSecretRef: beside(from.OAuth2.ClientSecretRef), KeySecretRef: beside(from.OAuth2.KeySecretRef),
+		}
+	case from.ClientCertificate != nil:
+		to.ClientCertificate = &v1alpha1.ClusterClientCertificate{
+			CertSecretRef: *beside(&from.ClientCertificate.CertSecretRef), KeySecretRef: *beside(&from.ClientCertificate.KeySecretRef),
+		}
+	}
+	return spec
+}

@@ -1,0 +1,135 @@
+package config
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/providerconfig"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+)
+
+const (
+	configFinalizer = "in-use.crossplane.io"
+	secretFinalizer = v1alpha1.Group + "/in-use"
+
+	// A count walks all of a config's usages, so changes are gathered first.
+	countAfter         = 3 * time.Second
+	countDeletingAfter = 200 * time.Millisecond
+)
+
+// setupHolds keeps a config while resources use it, and the Secrets of a ProviderConfig as long.
+func (c *Configs) setupHolds(mgr ctrl.Manager) error {
+	err := ctrl.NewControllerManagedBy(mgr).Named("config/users").
+		Watches(&v1alpha1.ProviderConfig{}, &handler.EnqueueRequestForObject{}).
+		Watches(&v1alpha1.ClusterProviderConfig{}, &handler.EnqueueRequestForObject{}).
+		Watches(&v1alpha1.ProviderConfigUsage{}, onChange(c.recount)).
+		Complete(reconcile.Func(c.holdConfig))
+	if err != nil {
+		return err
+	}
+	return ctrl.NewControllerManagedBy(mgr).Named("config/secrets").
+		Watches(metadataOf("Secret"), &handler.EnqueueRequestForObject{}).
+		Watches(&v1alpha1.ProviderConfig{}, onChange(func(_ context.Context, pc client.Object, q queue) {
+			for _, secret := range secretsOf(pc) {
+				q.Add(request(secret))
+			}
+		})).
+		Complete(reconcile.Func(c.holdSecret))
+}
+
+func (c *Configs) recount(ctx context.Context, usage client.Object, q queue) {
+	k, ok := usedConfig(usage)
+	if !ok {
+		return
+	}
+	pc, _ := blank(k)
+	switch err := c.cache.Get(ctx, k, pc, client.UnsafeDisableDeepCopy); {
+	case err != nil || pc.GetUsers() == 0:
+		q.Add(request(k))
+	case meta.WasDeleted(pc):
+		q.AddAfter(request(k), countDeletingAfter)
+	default:
+		q.AddAfter(request(k), countAfter)
+	}
+}
+
+func usedConfig(usage client.Object) (key, bool) {
+	k, err := keyOf(usage.GetNamespace(), usage.(*v1alpha1.ProviderConfigUsage).ProviderConfigReference)
+	return k, err == nil
+}
+
+func (c *Configs) holdConfig(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	pc, status := blank(req.NamespacedName)
+	if err := c.client.Get(ctx, req.NamespacedName, pc); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	// Only letting a config go must wait for usages that are still being written.
+	var reader client.Reader = c.cache
+	if meta.WasDeleted(pc) {
+		reader = c.client
+	}
+	usages := &v1alpha1.ProviderConfigUsageList{}
+	if err := reader.List(ctx, usages, client.MatchingFields{byConfig: req.String()}, client.UnsafeDisableDeepCopy); err != nil {
+		return reconcile.Result{}, err
+	}
+	users := int64(len(usages.Items))
+	if meta.WasDeleted(pc) && users == 0 {
+		return reconcile.Result{}, c.setFinalizer(ctx, pc, configFinalizer, false)
+	}
+	if err := c.setFinalizer(ctx, pc, configFinalizer, true); err != nil {
+		return reconcile.Result{}, err
+	}
+	err := c.patchStatus(ctx, pc, status, func() {
+		status.Users = users
+		if meta.WasDeleted(pc) {
+			status.SetConditions(providerconfig.Terminating().WithMessage(fmt.Sprintf("waiting for the resources that use it to be deleted: %d left", users)))
+		}
+	})
+	return reconcile.Result{}, ignoreStale(err)
+}
+
+// holdSecret lets a whole Kubernetes namespace be deleted: its resources need the Secret until they are gone.
+func (c *Configs) holdSecret(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	secret := metadataOf("Secret")
+	if err := c.cache.Get(ctx, req.NamespacedName, secret); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	configs := &v1alpha1.ProviderConfigList{}
+	if err := c.cache.List(ctx, configs, client.MatchingFields{bySecret: req.String()}, client.UnsafeDisableDeepCopy); err != nil {
+		return reconcile.Result{}, err
+	}
+	inUse := slices.ContainsFunc(configs.Items, func(pc v1alpha1.ProviderConfig) bool { return pc.Status.Users > 0 })
+	return reconcile.Result{}, c.setFinalizer(ctx, secret, secretFinalizer, inUse)
+}
+
+func (c *Configs) setFinalizer(ctx context.Context, o client.Object, finalizer string, want bool) error {
+	// The API server takes no new finalizer on what is being deleted.
+	if meta.FinalizerExists(o, finalizer) == want || want && meta.WasDeleted(o) {
+		return nil
+	}
+	patch := lockedPatch(o)
+	if want {
+		controllerutil.AddFinalizer(o, finalizer)
+	} else {
+		controllerutil.RemoveFinalizer(o, finalizer)
+	}
+	return ignoreStale(c.client.Patch(ctx, o, patch, client.DisableReadYourWritesConsistency))
+}
+
+// ignoreStale drops the errors that come of a cache that is behind: the event on its way brings another pass.
+func ignoreStale(err error) error {
+	if kerrors.IsConflict(err) {
+		return nil
+	}
+	return client.IgnoreNotFound(err)
+}

@@ -1,0 +1,116 @@
+package config
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	kmeta "k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+)
+
+// sweepAfter gives Untrack time to delete a usage before the sweeper looks at it.
+const sweepAfter = 5 * time.Second
+
+func usageKey(mg resource.Managed) client.ObjectKey {
+	return client.ObjectKey{Namespace: mg.GetNamespace(), Name: string(mg.GetUID())}
+}
+
+// Track records that a resource uses its config. It writes only when that is news.
+func (c *Configs) Track(ctx context.Context, mg v1alpha1.Resource) error {
+	name, ref := usageKey(mg), referenceOf(mg)
+	usage := &v1alpha1.ProviderConfigUsage{}
+	err := c.client.Get(ctx, name, usage, client.UnsafeDisableDeepCopy)
+	switch {
+	case kerrors.IsNotFound(err):
+		owner := xpv2.TypedReference{APIVersion: v1alpha1.SchemeGroupVersion.String(), Kind: mg.Identity().Kind, Name: mg.GetName()}
+		usage.ObjectMeta = metav1.ObjectMeta{
+			Namespace: name.Namespace,
+			Name:      name.Name,
+			// Deleting a Kubernetes namespace deletes its usages at once, while their resources still need the config.
+			Finalizers:      []string{resource.ProviderConfigUsageFinalizer},
+			OwnerReferences: []metav1.OwnerReference{{APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name, UID: mg.GetUID(), Controller: new(true)}},
+		}
+		usage.ProviderConfigReference, usage.ResourceReference = ref, owner
+		err = client.IgnoreAlreadyExists(c.client.Create(ctx, usage))
+	case err == nil && usage.ProviderConfigReference != ref:
+		moved := usage.DeepCopy()
+		moved.ProviderConfigReference = ref
+		err = c.client.Patch(ctx, moved, client.MergeFrom(usage))
+	}
+	if err != nil {
+		return fmt.Errorf("cannot record the use of the config: %w", err)
+	}
+	return nil
+}
+
+// Protect does nothing, since Track creates a usage with its finalizer.
+func (c *Configs) Protect(context.Context, resource.Managed) error { return nil }
+
+// Untrack deletes a resource's usage.
+func (c *Configs) Untrack(ctx context.Context, mg resource.Managed) error {
+	usage := &v1alpha1.ProviderConfigUsage{}
+	if err := c.client.Get(ctx, usageKey(mg), usage); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	return c.release(ctx, usage)
+}
+
+func (c *Configs) release(ctx context.Context, usage *v1alpha1.ProviderConfigUsage) error {
+	// No lock: the garbage collector may be marking it at this moment.
+	patch := client.MergeFrom(usage.DeepCopy())
+	meta.RemoveFinalizer(usage, resource.ProviderConfigUsageFinalizer)
+	err := c.client.Patch(ctx, usage, patch, client.DisableReadYourWritesConsistency)
+	if err == nil && !meta.WasDeleted(usage) {
+		err = c.client.Delete(ctx, usage, client.DisableReadYourWritesConsistency)
+	}
+	return client.IgnoreNotFound(err)
+}
+
+// setupSweeper releases the usages of resources that went without Untrack: the provider was stopped just
+// then, or someone removed the resource's finalizer.
+func (c *Configs) setupSweeper(mgr ctrl.Manager) error {
+	return ctrl.NewControllerManagedBy(mgr).Named("config/usages").
+		Watches(&v1alpha1.ProviderConfigUsage{}, onChange(func(_ context.Context, usage client.Object, q queue) {
+			q.AddAfter(request(client.ObjectKeyFromObject(usage)), sweepAfter)
+		})).
+		Complete(reconcile.Func(c.sweep))
+}
+
+func (c *Configs) sweep(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	usage := &v1alpha1.ProviderConfigUsage{}
+	if err := c.cache.Get(ctx, req.NamespacedName, usage); err != nil {
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	switch exists, err := c.userExists(ctx, usage); {
+	case err != nil:
+		return reconcile.Result{}, err
+	case !exists:
+		return reconcile.Result{}, c.release(ctx, usage)
+	case meta.WasDeleted(usage):
+		return reconcile.Result{RequeueAfter: sweepAfter}, nil
+	}
+	return reconcile.Result{}, nil
+}
+
+func (c *Configs) userExists(ctx context.Context, usage *v1alpha1.ProviderConfigUsage) (bool, error) {
+	object, _ := c.client.Scheme().New(v1alpha1.SchemeGroupVersion.WithKind(usage.ResourceReference.Kind))
+	mg, ok := object.(v1alpha1.Resource)
+	if !ok {
+		return false, nil
+	}
+	err := c.cache.Get(ctx, client.ObjectKey{Namespace: usage.Namespace, Name: usage.ResourceReference.Name}, mg, client.UnsafeDisableDeepCopy)
+	if kerrors.IsNotFound(err) || kmeta.IsNoMatchError(err) {
+		return false, nil
+	}
+	return string(mg.GetUID()) == usage.Name, err
+}
