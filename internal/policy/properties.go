@@ -1,0 +1,75 @@
+package policy
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+)
+
+// members is a JSON object.
+type members map[string]json.RawMessage
+
+// value returns the object as a Value. An empty one is not set.
+func (m members) value() Value {
+	if len(m) == 0 {
+		return ""
+	}
+	return encode(m)
+}
+
+func normaliseMembers(data []byte) (Value, error) {
+	var m members
+	err := json.Unmarshal(canonical(data), &m)
+	maps.DeleteFunc(m, func(_ string, v json.RawMessage) bool { return string(v) == null })
+	return m.value(), err
+}
+
+// The largest property, in bytes. The ownership record holds every key.
+const (
+	maxPropertyKey   = 256
+	maxPropertyValue = 16 << 10
+)
+
+// CheckProperties refuses keys and values that could not be stored, or not removed again.
+func CheckProperties(properties map[string]string) error {
+	for _, key := range slices.Sorted(maps.Keys(properties)) {
+		switch {
+		case key == "" || key == "." || key == ".." || len(key) > maxPropertyKey:
+			return fmt.Errorf("properties: key %.40q must have 1 to %d bytes, and cannot be . or ..", key, maxPropertyKey) //nolint:staticcheck // The dots are a name.
+		case len(properties[key]) > maxPropertyValue:
+			return fmt.Errorf("properties: the value of %q is longer than %d bytes", key, maxPropertyValue)
+		}
+	}
+	return nil
+}
+
+var properties = Row{
+	Name: PropertiesRow, Fields: []string{PropertiesRow}, keyed: true,
+	want: func(s Spec) (Value, error) {
+		if len(s.Properties) == 0 {
+			return "", nil
+		}
+		return encode(s.Properties), CheckProperties(s.Properties)
+	},
+	normalise: normaliseMembers,
+	show:      func(v Value, s Spec) { s.Properties = decode[map[string]string](v) },
+}
+
+// propertyCalls merges what differs, and removes keys one by one: the call without a key removes
+// all of a namespace's, and can wedge a topic.
+func propertyCalls(removeAt string) func(Change, pulsar.Name, []byte) []pulsar.Call {
+	return func(c Change, target pulsar.Name, _ []byte) []pulsar.Call {
+		var calls []pulsar.Call
+		if c.Wanted != "" {
+			calls = append(calls, c.Row.put().write(target, c.Wanted))
+		}
+		for _, key := range c.dropped() {
+			calls = append(calls, pulsar.Call{Method: http.MethodDelete, Path: target.Path() + "/" + removeAt + pulsar.Escape(key)})
+		}
+		return calls
+	}
+}
