@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
 )
@@ -98,4 +99,12 @@ func newError(status int, body []byte) *Error {
 		e.Reason = http.StatusText(status)
 	}
 	return e
+}
+
+// Cause strips the method and URL that the admin library's errors start with.
+func Cause(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return wrapped.Err
+	}
+	return err
 }

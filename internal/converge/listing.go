@@ -1,0 +1,91 @@
+package converge
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+)
+
+// A listing has a namespace's persistent topics, by their short names.
+type listing map[string]listed
+
+type listed struct {
+	partitioned bool
+	// seen is one more than the highest partition that exists. Idle partitions may have been collected.
+	seen int32
+}
+
+var partitionName = regexp.MustCompile(`^(.+)-partition-(\d+)$`)
+
+func list(ctx context.Context, r pulsar.Reader, namespace pulsar.Name) (listing, error) {
+	const withSystem = "?includeSystemTopic=true"
+	base := pulsar.Path(pulsar.Persistent, namespace.Tenant, namespace.Namespace)
+	partitioned, err := pulsar.Get[[]string](ctx, r, base+"/partitioned"+withSystem)
+	if err != nil {
+		return nil, err
+	}
+	all, err := pulsar.Get[[]string](ctx, r, base+withSystem)
+	if err != nil {
+		return nil, err
+	}
+	short := func(full string) string { return full[strings.LastIndex(full, "/")+1:] }
+	topics := make(listing, len(all))
+	for _, full := range partitioned {
+		topics[short(full)] = listed{partitioned: true}
+	}
+	for _, full := range all {
+		m := partitionName.FindStringSubmatch(short(full))
+		if m == nil {
+			topics[short(full)] = topics[short(full)]
+		} else if topic, ok := topics[m[1]]; ok {
+			index, _ := strconv.ParseInt(m[2], 10, 31)
+			topic.seen = max(topic.seen, int32(index)+1)
+			topics[m[1]] = topic
+		}
+	}
+	return topics, nil
+}
+
+// changeEvents is the topic in which brokers keep a namespace's topic policies.
+const changeEvents = "__change_events"
+
+// readToken returns a text that changes with every topic policy in a namespace, or "" if there is none.
+// It is the last entry written. lastMessageId would not do: after a compaction it can hide a change.
+func readToken(ctx context.Context, r pulsar.Reader, namespace pulsar.Name, topics func() (listing, error)) string {
+	type ledger struct {
+		Last string `json:"lastConfirmedEntry"`
+	}
+	all, _ := topics()
+	entry, ok := all[changeEvents]
+	if !ok {
+		return ""
+	}
+	events := pulsar.Name{Domain: pulsar.Persistent, Tenant: namespace.Tenant, Namespace: namespace.Namespace, Topic: changeEvents}
+	if !entry.partitioned {
+		stats, _ := pulsar.Get[ledger](ctx, r, events.Path("internalStats"))
+		return stats.Last
+	}
+	stats, err := pulsar.Get[struct {
+		Partitions map[string]ledger `json:"partitions"`
+	}](ctx, r, events.Path("partitioned-internalStats"))
+	// The broker leaves out a partition that it could not ask.
+	if err != nil || entry.seen == 0 || len(stats.Partitions) < int(entry.seen) {
+		return ""
+	}
+	return digest(fmt.Append(nil, stats.Partitions))
+}
+
+// digest returns a short text that stands for some bytes, and "" for none.
+func digest(data []byte) string {
+	if len(data) == 0 {
+		return ""
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:8])
+}

@@ -1,0 +1,83 @@
+package converge
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
+)
+
+type bundles struct {
+	Bundles struct {
+		Count int32 `json:"numBundles"`
+	} `json:"bundles,omitzero"`
+}
+
+// Namespace compares a namespace with its spec, and returns what to show of it.
+func (s *Session) Namespace(ctx context.Context, name pulsar.Name, spec *v1alpha1.NamespaceParameters, o Options) (Plan, v1alpha1.NamespaceObservation, error) {
+	var seen v1alpha1.NamespaceObservation
+	document, err := pulsar.Get[*bundles](ctx, s, name.Path())
+	if err = present(document, err); pulsar.IgnoreNotFound(err) != nil {
+		return Plan{}, seen, err
+	}
+	c := comparison{
+		Options: o, session: s, table: policy.Namespace, target: name,
+		spec: policy.OfNamespace(&spec.NamespacePolicies), mayDrop: spec.AllowClusterRemoval,
+	}
+	plan, err := c.plan(ctx, err == nil)
+	if plan.Exists {
+		seen.Name, seen.Bundles = name.String(), document.Bundles.Count
+		c.show(policy.OfNamespace(&seen.NamespacePolicies))
+	}
+	return plan, seen, err
+}
+
+// CreateNamespace creates a namespace with no policy. The create call would take policies, but also
+// values that every later write refuses.
+func (s *Session) CreateNamespace(ctx context.Context, name pulsar.Name, spec *v1alpha1.NamespaceParameters) error {
+	var body bundles
+	if spec.Bundles != nil {
+		body.Bundles.Count = *spec.Bundles
+	}
+	return s.WriteDocument(ctx, name, false, func() error {
+		if err := pulsar.Send(ctx, s.Client, http.MethodPut, name.Path(), body); err != nil {
+			return err
+		}
+		return s.Confirm(ctx, name.Path(), Exists)
+	})
+}
+
+// present turns an empty reply, where Pulsar always sends an object, into an error.
+func present[T any](reply *T, err error) error {
+	if err == nil && reply == nil {
+		return &pulsar.Error{Status: http.StatusOK, Reason: "the reply is empty, which Pulsar's would not be"}
+	}
+	return err
+}
+
+// RequireParent fails with ParentMissing unless the tenant, namespace or topic that holds a name exists.
+func (s *Session) RequireParent(ctx context.Context, name pulsar.Name) error {
+	parent := name.Parent()
+	path := parent.Path()
+	switch {
+	case parent == pulsar.Name{}:
+		return nil
+	case parent.Topic != "":
+		path = parent.Path("partitions")
+	case parent.Namespace != "" && s.Snapshot != nil:
+		// If it has gone since, the create fails and says so.
+		if _, err := s.Snapshot.shared(ctx, path); err == nil {
+			return nil
+		}
+	}
+	_, err := s.Read(ctx, path)
+	if pulsar.IsNotFound(err) {
+		return ParentMissing(parent)
+	}
+	if pulsar.IsForbidden(err) {
+		return nil // The role may still be allowed to create here.
+	}
+	return err
+}

@@ -1,0 +1,206 @@
+package converge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"strings"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
+	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+)
+
+// applied asks for the value in force, wherever it is set.
+const applied = "?applied=true"
+
+// A comparison holds the policies of one namespace or topic against its spec.
+type comparison struct {
+	Options
+	session *Session
+	table   policy.Table
+	target  pulsar.Name
+	spec    policy.Spec
+	// mayDrop lets a list of clusters lose one.
+	mayDrop bool
+
+	wanted, found policy.Values
+}
+
+// plan reads what the spec declares or owns, and no more: any other read may need rights that the role lacks.
+func (c *comparison) plan(ctx context.Context, exists bool) (Plan, error) {
+	plan := Plan{Exists: exists}
+	c.spec.Secrets = c.Secrets
+	var invalid map[string]error
+	c.wanted, invalid = c.table.Wanted(c.spec)
+	c.found = policy.Values{}
+
+	for _, row := range c.table {
+		concerned := c.wanted[row.Name] != "" || c.Owned.Has(row.Name)
+		var err error
+		switch {
+		case c.Held[row.Name] != nil:
+			err = c.Held[row.Name]
+		case invalid[row.Name] != nil:
+			err = problem.New(v1alpha1.ReasonInvalidSpec, "%w", invalid[row.Name])
+		case !concerned && !c.Observer:
+		case !exists:
+			c.found[row.Name] = ""
+		default:
+			if err = c.read(ctx, row); err != nil && !concerned && unavailable(row, err) {
+				continue
+			}
+			if err != nil && !unavailable(row, err) && !pulsar.IsForbidden(err) {
+				return Plan{}, err
+			}
+		}
+		if err == nil && exists {
+			err = c.guardClusters(ctx, row)
+		}
+		if err != nil {
+			delete(c.found, row.Name)
+			plan.Problems = append(plan.Problems, err)
+		}
+	}
+
+	var changes []policy.Change
+	changes, plan.Owned = c.table.Plan(c.wanted, c.Owned, c.found)
+	for _, change := range changes {
+		plan.Changes = append(plan.Changes, c.change(change))
+	}
+	return plan, nil
+}
+
+func (c *comparison) read(ctx context.Context, row *policy.Row) error {
+	v, err := c.session.policy(ctx, row, c.target, "")
+	if err != nil {
+		return fmt.Errorf("%s: %w", row.Label(), explain(row, c.target, err))
+	}
+	c.found[row.Name] = v
+	return nil
+}
+
+func (c *comparison) show(into policy.Spec) {
+	c.table.ShowDeclared(c.wanted, c.found, into)
+	if c.Observer {
+		undeclared := maps.Clone(c.found)
+		maps.DeleteFunc(undeclared, func(row string, v policy.Value) bool { return v == c.wanted[row] })
+		c.table.ShowAll(undeclared, into)
+	}
+}
+
+// policy reads one policy. While polling, it is served from memory as long as nothing that covers it has changed.
+func (s *Session) policy(ctx context.Context, row *policy.Row, target pulsar.Name, query string) (policy.Value, error) {
+	path := row.ReadPath(target) + query
+	read := func() ([]byte, error) { return s.Read(ctx, path) }
+	var body []byte
+	var err error
+	switch {
+	case !s.polling || row.InDocument() || row.Name == policy.PropertiesRow || row.Local:
+		body, err = read()
+	case target.Topic == "":
+		body, err = s.Snapshot.keep(path, read, s.Snapshot.current(ctx).digest())
+	case query == applied:
+		p := s.Snapshot.current(ctx)
+		body, err = s.Snapshot.keep(path, read, p.token(), p.digest())
+	default:
+		body, err = s.Snapshot.keep(path, read, s.Snapshot.current(ctx).token())
+	}
+	if row.AbsentIs404 {
+		err = pulsar.IgnoreNotFound(err)
+	}
+	if err != nil {
+		return "", err
+	}
+	v, err := row.Decode(body)
+	if err != nil {
+		return "", problem.New(v1alpha1.ReasonBrokerError, "%w", err)
+	}
+	return v, nil
+}
+
+// policies reads the rows that the broker offers to this role.
+func (s *Session) policies(ctx context.Context, rows policy.Table, target pulsar.Name, query string) (policy.Values, error) {
+	values := policy.Values{}
+	for _, row := range rows {
+		v, err := s.policy(ctx, row, target, query)
+		if err != nil && !unavailable(row, err) {
+			return nil, fmt.Errorf("%s: %w", row.Label(), err)
+		}
+		values[row.Name] = v
+	}
+	return values, nil
+}
+
+// unavailable reports whether a failed call shows that this broker or role has no such policy.
+func unavailable(row *policy.Row, err error) bool {
+	status := pulsar.Status(err)
+	return status == http.StatusMethodNotAllowed || status == http.StatusNotAcceptable ||
+		tooOld(row, err) || row.Superuser && pulsar.IsForbidden(err)
+}
+
+func tooOld(row *policy.Row, err error) bool {
+	answer, ok := errors.AsType[*pulsar.Error](err)
+	return ok && row.Since != "" && !answer.FromBroker && (answer.Status == http.StatusNotFound || answer.Status == http.StatusMethodNotAllowed)
+}
+
+// explain adds what to do about a failed call.
+func explain(row *policy.Row, target pulsar.Name, err error) error {
+	switch {
+	case tooOld(row, err):
+		return problem.New(v1alpha1.ReasonRefused, "needs Pulsar %s or later: %w", row.Since, err)
+	case target.Topic != "" && pulsar.Status(err) == http.StatusMethodNotAllowed && strings.Contains(err.Error(), "Topic level polic"):
+		return problem.New(v1alpha1.ReasonTopicPoliciesDisabled, "needs topicLevelPoliciesEnabled=true on the broker: %w", err)
+	case pulsar.IsForbidden(err) && row.Superuser:
+		return fmt.Errorf("needs a superuser: %w", err)
+	case pulsar.IsForbidden(err) && (row.Name == policy.ReplicationRow || row.Name == policy.AllowedRow):
+		return fmt.Errorf("needs an admin of the tenant %s, and clusters that the tenant may use: %w", target.Tenant, err)
+	case pulsar.IsForbidden(err):
+		return fmt.Errorf("needs an admin of the tenant %s: %w", target.Tenant, err)
+	}
+	return err
+}
+
+func (c *comparison) change(change policy.Change) Change {
+	found, wanted := change.Describe()
+	return Change{Field: change.Row.Label(), Found: found, Wanted: wanted, Policy: &change, Apply: func(ctx context.Context) error {
+		write := func() error { return c.write(ctx, change) }
+		var err error
+		if c.target.Topic == "" {
+			err = c.session.WriteDocument(ctx, c.target, change.Row.WholeDocument, write)
+		} else {
+			err = write()
+		}
+		if pulsar.Status(err) == http.StatusPreconditionFailed {
+			if clash := c.clash(ctx, change); clash != nil {
+				return problem.New(v1alpha1.ReasonRefused, "%w", clash)
+			}
+		}
+		return explain(change.Row, c.target, err)
+	}}
+}
+
+func (c *comparison) write(ctx context.Context, change policy.Change) error {
+	s, path := c.session, change.Row.ReadPath(c.target)
+	s.forgetApplied()
+	for _, call := range change.Calls(c.target, s.seen[path]) {
+		if _, err := s.Do(ctx, call); err != nil {
+			return err
+		}
+	}
+	return s.Confirm(ctx, path, func(body []byte) bool {
+		v, err := change.Row.Decode(body)
+		return err == nil && change.DoneAt(v) && (Exists(body) || !change.Row.InDocument())
+	})
+}
+
+// clash finds the retention or quota, perhaps inherited, for which the broker refused a change.
+func (c *comparison) clash(ctx context.Context, change policy.Change) error {
+	namespace := c.target.InNamespace()
+	own, _ := c.session.policies(ctx, c.table.Clashing(change.Row), c.target, "")
+	inherited, _ := c.session.policies(ctx, policy.Namespace.Clashing(change.Row), namespace, "")
+	return change.Explain(own, inherited, namespace.String())
+}
