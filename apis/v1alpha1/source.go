@@ -1,0 +1,130 @@
+package v1alpha1
+
+import (
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// SourceParameters declare a source.
+//
+// +kubebuilder:validation:XValidation:rule="!(has(self.topicName) && has(self.topicNameRef))",message="give only one of topicName and topicNameRef"
+// +kubebuilder:validation:XValidation:rule="!(has(self.schemaType) && has(self.serdeClassName))",message="give only one of schemaType and serdeClassName"
+type SourceParameters struct {
+	Component    `json:",inline"`
+	SourceConfig `json:",inline"`
+
+	// The Topic resource that stands for topicName.
+	// +optional
+	TopicNameRef *xpv2.NamespacedReference `json:"topicNameRef,omitempty"`
+	// The connector's own settings, owned key by key.
+	// +optional
+	Configs map[string]extv1.JSON `json:"configs,omitempty"`
+}
+
+// SourceConfig holds the settings that status can show.
+type SourceConfig struct {
+	// The connector: builtin://NAME, a package such as source://acme/shop/cdc@v1, or a URL that the worker fetches.
+	// Needed at creation. Removing the field leaves the code as it is.
+	// +optional
+	Archive CodeURL `json:"archive,omitempty"`
+
+	ComponentConfig `json:",inline"`
+
+	// The topic to produce to. Removing the field leaves it as it is.
+	// +optional
+	TopicName TopicName `json:"topicName,omitempty"`
+	// A schema type such as json, or the class of a schema. The default follows from the connector's output type.
+	// Removing the field leaves it as it is.
+	// +optional
+	SchemaType string `json:"schemaType,omitempty"`
+	// The class that encodes messages. Removing the field leaves it as it is.
+	// +optional
+	SerdeClassName string `json:"serdeClassName,omitempty"`
+	// How messages are produced.
+	// +optional
+	ProducerConfig *ProducerConfig `json:"producerConfig,omitempty"`
+	// What triggers a batch source. It is needed for one, at creation. Removing the field leaves it as it is.
+	// +optional
+	BatchSourceConfig *BatchSourceConfig `json:"batchSourceConfig,omitempty"`
+}
+
+// BatchSourceConfig says when a batch source looks for work.
+type BatchSourceConfig struct {
+	// The class of the trigger. Immutable.
+	// +kubebuilder:validation:MaxLength=1024
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="discoveryTriggererClassName is immutable"
+	DiscoveryTriggererClassName string `json:"discoveryTriggererClassName"`
+	// The trigger's own settings, owned key by key.
+	// +optional
+	DiscoveryTriggererConfig map[string]extv1.JSON `json:"discoveryTriggererConfig,omitempty"`
+}
+
+// SourceObservation is a source as read: the declared settings, or all of them for an observer.
+type SourceObservation struct {
+	ComponentState `json:",inline"`
+	SourceConfig   `json:",inline"`
+}
+
+// SourceSpec is the desired state of a Source.
+type SourceSpec struct {
+	xpv2.ManagedResourceSpec `json:",inline"`
+
+	ForProvider SourceParameters `json:"forProvider"`
+}
+
+// SourceStatus is the observed state of a Source.
+type SourceStatus struct {
+	xpv2.ManagedResourceStatus `json:",inline"`
+
+	// What this resource is bound to.
+	// +optional
+	Pin *Pin `json:"pin,omitempty"`
+	// What the broker holds.
+	// +optional
+	AtProvider SourceObservation `json:"atProvider,omitzero"`
+}
+
+// A Source is a connector that brings messages from another system to a topic.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:scope=Namespaced,shortName=psource,categories={crossplane,managed,pulsar}
+// +kubebuilder:printcolumn:name="READY",type=string,JSONPath=`.status.conditions[?(@.type=='Ready')].status`
+// +kubebuilder:printcolumn:name="SYNCED",type=string,JSONPath=`.status.conditions[?(@.type=='Synced')].status`
+// +kubebuilder:printcolumn:name="PULSAR-NAME",type=string,JSONPath=`.status.pin.name`
+// +kubebuilder:printcolumn:name="RUNNING",type=integer,JSONPath=`.status.atProvider.numRunning`
+// +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=`.status.conditions[?(@.type=='Ready')].reason`
+// +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=`.metadata.creationTimestamp`
+type Source struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec SourceSpec `json:"spec"`
+	// +optional
+	Status SourceStatus `json:"status,omitzero"`
+}
+
+// SourceList is a list of Sources.
+//
+// +kubebuilder:object:root=true
+type SourceList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []Source `json:"items"`
+}
+
+// Identity implements Resource.
+func (mg *Source) Identity() Identity {
+	p := &mg.Spec.ForProvider
+	return Identity{Kind: SourceKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy}
+}
+
+// GetPin implements Resource.
+func (mg *Source) GetPin() *Pin { return mg.Status.Pin }
+
+// SetPin implements Resource.
+func (mg *Source) SetPin(pin *Pin) { mg.Status.Pin = pin }
+
+func init() { register(&Source{}, &SourceList{}) }

@@ -1,0 +1,451 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: clusters.pulsar.m.crossplane.io
+spec:
+  group: pulsar.m.crossplane.io
+  names:
+    categories:
+    - crossplane
+    - managed
+    - pulsar
+    kind: Cluster
+    listKind: ClusterList
+    plural: clusters
+    shortNames:
+    - pcluster
+    singular: cluster
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: READY
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: SYNCED
+      type: string
+    - jsonPath: .status.pin.name
+      name: PULSAR-NAME
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Ready')].reason
+      name: REASON
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: AGE
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: A Cluster tells the brokers of one Pulsar cluster how to reach
+          another, for geo-replication.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: ClusterSpec is the desired state of a Cluster.
+            properties:
+              forProvider:
+                default: {}
+                description: ClusterParameters declare how brokers reach a cluster.
+                  Removing a field un-sets it.
+                properties:
+                  adoptionPolicy:
+                    description: 'What to do if it already exists in Pulsar: Adopt
+                      (the default) manages it, Fail refuses.'
+                    enum:
+                    - Adopt
+                    - Fail
+                    type: string
+                  authenticationParametersSecretRef:
+                    description: The parameters of authenticationPlugin, such as token:JWT.
+                      Pulsar stores them and shows them to superusers.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        description: Name of the secret.
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                  authenticationPlugin:
+                    description: |-
+                      The class that authenticates replicators, such as org.apache.pulsar.client.impl.auth.AuthenticationToken.
+                      The default is the brokers' own client credentials.
+                    type: string
+                  brokerClientCertificateFilePath:
+                    description: The path of the PEM client certificate.
+                    type: string
+                  brokerClientKeyFilePath:
+                    description: The path of that certificate's key.
+                    type: string
+                  brokerClientSslFactoryPlugin:
+                    description: The class that builds TLS contexts. The default is
+                      Pulsar's own.
+                    type: string
+                  brokerClientSslFactoryPluginParamsSecretRef:
+                    description: The parameters of brokerClientSslFactoryPlugin.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        description: Name of the secret.
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                  brokerClientTlsEnabled:
+                    description: Whether replicators use TLS. The default is false.
+                    type: boolean
+                  brokerClientTlsEnabledWithKeyStore:
+                    description: Whether TLS uses Java key stores in place of PEM
+                      files. The default is false.
+                    type: boolean
+                  brokerClientTlsKeyStore:
+                    description: The path of the key store.
+                    type: string
+                  brokerClientTlsKeyStorePasswordSecretRef:
+                    description: The key store's password.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        description: Name of the secret.
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                  brokerClientTlsKeyStoreType:
+                    description: The key store's type. The default is JKS.
+                    type: string
+                  brokerClientTlsTrustStore:
+                    description: The path of the trust store.
+                    type: string
+                  brokerClientTlsTrustStorePasswordSecretRef:
+                    description: The trust store's password.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        description: Name of the secret.
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
+                  brokerClientTlsTrustStoreType:
+                    description: The trust store's type, such as PKCS12. The default
+                      is JKS.
+                    type: string
+                  brokerClientTrustCertsFilePath:
+                    description: The path of the PEM certificates to trust.
+                    type: string
+                  brokerServiceUrl:
+                    description: The URL that replicators connect to.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a pulsar URL, such as pulsar://west.example.com:6650
+                      rule: self.matches('^pulsar([+]ssl)?://[^@[:space:]]+$')
+                  brokerServiceUrlTls:
+                    description: The URL that replicators connect to when brokerClientTlsEnabled
+                      is true.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a pulsar+ssl URL, such as pulsar+ssl://west.example.com:6651
+                      rule: self.matches('^pulsar[+]ssl://[^@[:space:]]+$')
+                  listenerName:
+                    description: The advertised listener of the cluster's brokers
+                      to use.
+                    type: string
+                  name:
+                    description: The name that the cluster's own brokers have as clusterName.
+                      The default is the external name, else metadata.name.
+                    maxLength: 255
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be letters, digits and -=:._, such as west
+                      rule: self.matches('^[-=:.A-Za-z0-9_]+$') && self != '.' &&
+                        self != '..'
+                    - message: name is immutable
+                      rule: self == oldSelf
+                  peerClusterNames:
+                    description: Clusters that lookups are redirected to, in order
+                      of preference. A peer cannot be replicated to.
+                    items:
+                      type: string
+                    maxItems: 100
+                    type: array
+                    x-kubernetes-list-type: set
+                  proxyProtocol:
+                    description: How that proxy routes.
+                    enum:
+                    - SNI
+                    type: string
+                  proxyServiceUrl:
+                    description: A proxy that replicators connect through.
+                    type: string
+                  serviceUrl:
+                    description: The cluster's admin URL.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an http or https URL with no user, such as
+                        http://west.example.com:8080
+                      rule: self.matches('^https?://[^@[:space:]]+$')
+                  serviceUrlTls:
+                    description: Its admin URL with TLS.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an https URL with no user, such as https://west.example.com:8443
+                      rule: self.matches('^https://[^@[:space:]]+$')
+                  tlsAllowInsecureConnection:
+                    description: Whether replicators accept any certificate. The default
+                      is false.
+                    type: boolean
+                type: object
+              managementPolicies:
+                default:
+                - '*'
+                description: |-
+                  THIS IS A BETA FIELD. It is on by default but can be opted out
+                  through a Crossplane feature flag.
+                  ManagementPolicies specify the array of actions Crossplane is allowed to
+                  take on the managed and external resources.
+                  See the design doc for more information: https://github.com/crossplane/crossplane/blob/499895a25d1a1a0ba1604944ef98ac7a1a71f197/design/design-doc-observe-only-resources.md?plain=1#L223
+                  and this one: https://github.com/crossplane/crossplane/blob/444267e84783136daa93568b364a5f01228cacbe/design/one-pager-ignore-changes.md
+                items:
+                  description: |-
+                    A ManagementAction represents an action that the Crossplane controllers
+                    can take on an external resource.
+                  enum:
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  - '*'
+                  type: string
+                type: array
+              providerConfigRef:
+                default:
+                  kind: ClusterProviderConfig
+                  name: default
+                description: |-
+                  ProviderConfigReference specifies how the provider that will be used to
+                  create, observe, update, and delete this managed resource should be
+                  configured.
+                properties:
+                  kind:
+                    description: Kind of the referenced object.
+                    type: string
+                  name:
+                    description: Name of the referenced object.
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              writeConnectionSecretToRef:
+                description: |-
+                  WriteConnectionSecretToReference specifies the namespace and name of a
+                  Secret to which any connection details for this managed resource should
+                  be written. Connection details frequently include the endpoint, username,
+                  and password required to connect to the managed resource.
+                properties:
+                  name:
+                    description: Name of the secret.
+                    type: string
+                required:
+                - name
+                type: object
+            type: object
+          status:
+            description: ClusterStatus is the observed state of a Cluster.
+            properties:
+              atProvider:
+                description: What the broker holds.
+                properties:
+                  authenticationPlugin:
+                    description: |-
+                      The class that authenticates replicators, such as org.apache.pulsar.client.impl.auth.AuthenticationToken.
+                      The default is the brokers' own client credentials.
+                    type: string
+                  brokerClientCertificateFilePath:
+                    description: The path of the PEM client certificate.
+                    type: string
+                  brokerClientKeyFilePath:
+                    description: The path of that certificate's key.
+                    type: string
+                  brokerClientSslFactoryPlugin:
+                    description: The class that builds TLS contexts. The default is
+                      Pulsar's own.
+                    type: string
+                  brokerClientTlsEnabled:
+                    description: Whether replicators use TLS. The default is false.
+                    type: boolean
+                  brokerClientTlsEnabledWithKeyStore:
+                    description: Whether TLS uses Java key stores in place of PEM
+                      files. The default is false.
+                    type: boolean
+                  brokerClientTlsKeyStore:
+                    description: The path of the key store.
+                    type: string
+                  brokerClientTlsKeyStoreType:
+                    description: The key store's type. The default is JKS.
+                    type: string
+                  brokerClientTlsTrustStore:
+                    description: The path of the trust store.
+                    type: string
+                  brokerClientTlsTrustStoreType:
+                    description: The trust store's type, such as PKCS12. The default
+                      is JKS.
+                    type: string
+                  brokerClientTrustCertsFilePath:
+                    description: The path of the PEM certificates to trust.
+                    type: string
+                  brokerServiceUrl:
+                    description: The URL that replicators connect to.
+                    type: string
+                  brokerServiceUrlTls:
+                    description: The URL that replicators connect to when brokerClientTlsEnabled
+                      is true.
+                    type: string
+                  listenerName:
+                    description: The advertised listener of the cluster's brokers
+                      to use.
+                    type: string
+                  name:
+                    description: The cluster's name.
+                    type: string
+                  peerClusterNames:
+                    description: Clusters that lookups are redirected to, in order
+                      of preference. A peer cannot be replicated to.
+                    items:
+                      type: string
+                    type: array
+                  proxyProtocol:
+                    description: How that proxy routes.
+                    type: string
+                  proxyServiceUrl:
+                    description: A proxy that replicators connect through.
+                    type: string
+                  serviceUrl:
+                    description: The cluster's admin URL.
+                    type: string
+                  serviceUrlTls:
+                    description: Its admin URL with TLS.
+                    type: string
+                  tlsAllowInsecureConnection:
+                    description: Whether replicators accept any certificate. The default
+                      is false.
+                    type: boolean
+                type: object
+              conditions:
+                description: Conditions of the resource.
+                items:
+                  description: A Condition that may apply to a resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time this condition transitioned from one
+                        status to another.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        A Message containing details about this condition's last transition from
+                        one status to another, if any.
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        ObservedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: A Reason for this condition's last transition from
+                        one status to another.
+                      type: string
+                    status:
+                      description: Status of this condition; is it currently True,
+                        False, or Unknown?
+                      type: string
+                    type:
+                      description: |-
+                        Type of this condition. At most one of each condition type may apply to
+                        a resource at any point in time.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastHandledReconcileAt:
+                description: |-
+                  LastHandledReconcileAt holds the value of the most recent
+                  reconcile-requested-at annotation token that the controller has
+                  processed. Users can compare this to the annotation to determine
+                  whether a reconcile request has been handled.
+                type: string
+              observedGeneration:
+                description: |-
+                  ObservedGeneration is the latest metadata.generation
+                  which resulted in either a ready state, or stalled due to error
+                  it can not recover from without human intervention.
+                format: int64
+                type: integer
+              pin:
+                description: What this resource is bound to.
+                properties:
+                  cluster:
+                    description: The clusterID of the cluster that holds it.
+                    type: string
+                  name:
+                    description: The full Pulsar name that this resource is bound
+                      to.
+                    type: string
+                  owner:
+                    description: True if this resource, and no other, may change it.
+                    type: boolean
+                required:
+                - cluster
+                - name
+                type: object
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

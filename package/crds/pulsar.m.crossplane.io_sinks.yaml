@@ -1,0 +1,1053 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+  name: sinks.pulsar.m.crossplane.io
+spec:
+  group: pulsar.m.crossplane.io
+  names:
+    categories:
+    - crossplane
+    - managed
+    - pulsar
+    kind: Sink
+    listKind: SinkList
+    plural: sinks
+    shortNames:
+    - psink
+    singular: sink
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: READY
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: SYNCED
+      type: string
+    - jsonPath: .status.pin.name
+      name: PULSAR-NAME
+      type: string
+    - jsonPath: .status.atProvider.numRunning
+      name: RUNNING
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=='Ready')].reason
+      name: REASON
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: AGE
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: A Sink is a connector that writes the messages of topics to another
+          system.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: SinkSpec is the desired state of a Sink.
+            properties:
+              forProvider:
+                description: SinkParameters declare a sink.
+                properties:
+                  adoptionPolicy:
+                    description: 'What to do if it already exists in Pulsar: Adopt
+                      (the default) manages it, Fail refuses.'
+                    enum:
+                    - Adopt
+                    - Fail
+                    type: string
+                  archive:
+                    description: |-
+                      The connector: builtin://NAME, a package such as sink://acme/shop/s3@v1, or a URL that the worker fetches.
+                      Needed at creation. Removing the field leaves the code as it is.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be builtin://NAME, a package such as function://acme/shop/enrich@v1,
+                        or an http, https or file URL
+                      rule: self.matches('^(builtin|function|sink|source|https?|file)://[^[:space:]]+$')
+                  autoAck:
+                    description: Whether the worker acknowledges messages for the
+                      code. The default is true. Immutable.
+                    type: boolean
+                    x-kubernetes-validations:
+                    - message: autoAck is immutable
+                      rule: self == oldSelf
+                  className:
+                    description: |-
+                      The class to run. The default, at creation, is the one that the archive names, so give it when new code has
+                      another class. Removing the field leaves it as it is.
+                    minLength: 1
+                    type: string
+                  cleanupSubscription:
+                    description: |-
+                      Whether deleting the resource also deletes its subscriptions, with their backlog. Unless this field says true
+                      they are kept, whatever the worker holds. Removing the field sets false.
+                    type: boolean
+                  configs:
+                    additionalProperties:
+                      x-kubernetes-preserve-unknown-fields: true
+                    description: The connector's own settings, owned key by key.
+                    type: object
+                  configsFrom:
+                    description: |-
+                      Fills keys of configs, or of a function's userConfig, from Secrets. Pulsar stores the values and shows them
+                      to its administrators. Removing an entry removes its key.
+                    items:
+                      description: ConfigFromSecret fills one config key with a string.
+                      properties:
+                        key:
+                          description: The config key.
+                          maxLength: 256
+                          minLength: 1
+                          type: string
+                        secretKeyRef:
+                          description: A key of a Secret in the resource's namespace.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              description: Name of the secret.
+                              type: string
+                          required:
+                          - key
+                          - name
+                          type: object
+                      required:
+                      - key
+                      - secretKeyRef
+                      type: object
+                    maxItems: 100
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - key
+                    x-kubernetes-list-type: map
+                  customRuntimeOptions:
+                    description: Text, usually JSON, for the worker's runtime customizer.
+                      Removing the field leaves it as it is.
+                    type: string
+                  deadLetterTopic:
+                    description: The topic for messages that ran out of retries. Immutable
+                      on a sink. Removing the field leaves it as it is.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a full topic name, such as acme/shop/orders
+                        or persistent://acme/shop/orders
+                      rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
+                  deadLetterTopicRef:
+                    description: The Topic resource that stands for deadLetterTopic.
+                    properties:
+                      name:
+                        description: Name of the referenced object.
+                        type: string
+                      namespace:
+                        description: Namespace of the referenced object
+                        type: string
+                      policy:
+                        description: Policies for referencing.
+                        properties:
+                          resolution:
+                            default: Required
+                            description: |-
+                              Resolution specifies whether resolution of this reference is required.
+                              The default is 'Required', which means the reconcile will fail if the
+                              reference cannot be resolved. 'Optional' means this reference will be
+                              a no-op if it cannot be resolved.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Resolve specifies when this reference should be resolved. The default
+                              is 'IfNotPresent', which will attempt to resolve the reference only when
+                              the corresponding field is not present. Use 'Always' to resolve the
+                              reference on every reconcile.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  inputRefs:
+                    description: Topic resources to consume, beside inputs. Immutable.
+                    items:
+                      description: A NamespacedReference to a named object.
+                      properties:
+                        name:
+                          description: Name of the referenced object.
+                          type: string
+                        namespace:
+                          description: Namespace of the referenced object
+                          type: string
+                        policy:
+                          description: Policies for referencing.
+                          properties:
+                            resolution:
+                              default: Required
+                              description: |-
+                                Resolution specifies whether resolution of this reference is required.
+                                The default is 'Required', which means the reconcile will fail if the
+                                reference cannot be resolved. 'Optional' means this reference will be
+                                a no-op if it cannot be resolved.
+                              enum:
+                              - Required
+                              - Optional
+                              type: string
+                            resolve:
+                              description: |-
+                                Resolve specifies when this reference should be resolved. The default
+                                is 'IfNotPresent', which will attempt to resolve the reference only when
+                                the corresponding field is not present. Use 'Always' to resolve the
+                                reference on every reconcile.
+                              enum:
+                              - Always
+                              - IfNotPresent
+                              type: string
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    maxItems: 100
+                    type: array
+                    x-kubernetes-validations:
+                    - message: inputRefs is immutable
+                      rule: self.map(r, r.name) == oldSelf.map(r, r.name)
+                  inputSpecs:
+                    additionalProperties:
+                      description: ConsumerConfig says how one input is consumed.
+                        Removing a field un-sets it.
+                      properties:
+                        consumerProperties:
+                          additionalProperties:
+                            type: string
+                          description: Settings of the Java consumer, other than its
+                            topics, subscription name and dead-letter policy.
+                          type: object
+                        cryptoConfig:
+                          description: How messages are decrypted.
+                          properties:
+                            consumerCryptoFailureAction:
+                              description: What a consumer does when it cannot decrypt.
+                                The default is FAIL.
+                              enum:
+                              - FAIL
+                              - DISCARD
+                              - CONSUME
+                              type: string
+                            cryptoKeyReaderClassName:
+                              description: The class of the CryptoKeyReader.
+                              type: string
+                            cryptoKeyReaderConfig:
+                              additionalProperties:
+                                x-kubernetes-preserve-unknown-fields: true
+                              description: What the reader is constructed with.
+                              type: object
+                            encryptionKeys:
+                              description: The names of the keys that a producer encrypts
+                                with.
+                              items:
+                                type: string
+                              type: array
+                            producerCryptoFailureAction:
+                              description: What a producer does when it cannot encrypt.
+                                The default is FAIL.
+                              enum:
+                              - FAIL
+                              - SEND
+                              type: string
+                          required:
+                          - cryptoKeyReaderClassName
+                          type: object
+                        messagePayloadProcessorConfig:
+                          description: What unpacks messages that are in a foreign
+                            format.
+                          properties:
+                            className:
+                              description: Its class.
+                              type: string
+                            config:
+                              additionalProperties:
+                                x-kubernetes-preserve-unknown-fields: true
+                              description: What it is constructed with.
+                              type: object
+                          required:
+                          - className
+                          type: object
+                        poolMessages:
+                          description: Whether messages use pooled buffers. The default
+                            is false.
+                          type: boolean
+                        receiverQueueSize:
+                          description: How many messages the consumer fetches ahead.
+                            The default is 1000.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        regexPattern:
+                          description: Whether the key is a pattern. The default is
+                            false. Immutable.
+                          type: boolean
+                          x-kubernetes-validations:
+                          - message: regexPattern is immutable
+                            rule: self == oldSelf
+                        schemaProperties:
+                          additionalProperties:
+                            type: string
+                          description: Properties of the schema. Only functions have
+                            them.
+                          type: object
+                        schemaType:
+                          description: A schema type such as json, or the class of
+                            a schema. The default follows from the code's input type.
+                          type: string
+                        serdeClassName:
+                          description: The class that decodes messages.
+                          type: string
+                      type: object
+                      x-kubernetes-validations:
+                      - message: give only one of schemaType and serdeClassName
+                        rule: '!(has(self.schemaType) && has(self.serdeClassName))'
+                    description: How to consume each topic or pattern, by its full
+                      name. A key is an input too, and the set of inputs is immutable.
+                    maxProperties: 100
+                    type: object
+                  inputs:
+                    description: The topics to consume. Immutable.
+                    items:
+                      description: A TopicName is tenant/namespace/topic with an optional
+                        scheme.
+                      maxLength: 1024
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be a full topic name, such as acme/shop/orders
+                          or persistent://acme/shop/orders
+                        rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
+                    maxItems: 100
+                    type: array
+                    x-kubernetes-list-type: set
+                    x-kubernetes-validations:
+                    - message: inputs is immutable
+                      rule: self == oldSelf
+                  logTopic:
+                    description: The topic that receives the instances' logs. The
+                      default is none. Removing the field leaves it as it is.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a full topic name, such as acme/shop/orders
+                        or persistent://acme/shop/orders
+                      rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
+                  logTopicRef:
+                    description: The Topic resource that stands for logTopic.
+                    properties:
+                      name:
+                        description: Name of the referenced object.
+                        type: string
+                      namespace:
+                        description: Namespace of the referenced object
+                        type: string
+                      policy:
+                        description: Policies for referencing.
+                        properties:
+                          resolution:
+                            default: Required
+                            description: |-
+                              Resolution specifies whether resolution of this reference is required.
+                              The default is 'Required', which means the reconcile will fail if the
+                              reference cannot be resolved. 'Optional' means this reference will be
+                              a no-op if it cannot be resolved.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Resolve specifies when this reference should be resolved. The default
+                              is 'IfNotPresent', which will attempt to resolve the reference only when
+                              the corresponding field is not present. Use 'Always' to resolve the
+                              reference on every reconcile.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  maxMessageRetries:
+                    description: |-
+                      How often a failed message is retried before it goes to the dead-letter topic. The default is for ever.
+                      Immutable on a sink. Removing the field restores the default on a function that has no dead-letter topic.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  name:
+                    description: |-
+                      The name in its namespace, or the full name tenant/namespace/name, which no other sink, source or function
+                      may have. The default is the external name, else metadata.name.
+                    maxLength: 767
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a name or tenant/namespace/name, in letters,
+                        digits and -=:._, such as acme/shop/archive
+                      rule: self.matches('^([-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/)?[-=:.A-Za-z0-9_]+$')
+                        && !self.matches('(^|/)[.][.]?(/|$)')
+                    - message: name is immutable
+                      rule: self == oldSelf
+                  namespace:
+                    description: The Pulsar namespace, as tenant/namespace.
+                    maxLength: 511
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be tenant/namespace, in letters, digits and -=:._,
+                        such as acme/shop
+                      rule: self.matches('^[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+$')
+                        && !self.matches('(^|/)[.][.]?(/|$)')
+                    - message: namespace is immutable
+                      rule: self == oldSelf
+                  namespaceRef:
+                    description: The Namespace resource that stands for the Pulsar
+                      namespace.
+                    properties:
+                      name:
+                        description: Name of the referenced object.
+                        type: string
+                      namespace:
+                        description: Namespace of the referenced object
+                        type: string
+                      policy:
+                        description: Policies for referencing.
+                        properties:
+                          resolution:
+                            default: Required
+                            description: |-
+                              Resolution specifies whether resolution of this reference is required.
+                              The default is 'Required', which means the reconcile will fail if the
+                              reference cannot be resolved. 'Optional' means this reference will be
+                              a no-op if it cannot be resolved.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Resolve specifies when this reference should be resolved. The default
+                              is 'IfNotPresent', which will attempt to resolve the reference only when
+                              the corresponding field is not present. Use 'Always' to resolve the
+                              reference on every reconcile.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    required:
+                    - name
+                    type: object
+                  namespaceSelector:
+                    description: Selects that Namespace resource by its labels.
+                    properties:
+                      matchControllerRef:
+                        description: |-
+                          MatchControllerRef ensures an object with the same controller reference
+                          as the selecting object is selected.
+                        type: boolean
+                      matchLabels:
+                        additionalProperties:
+                          type: string
+                        description: MatchLabels ensures an object with matching labels
+                          is selected.
+                        type: object
+                      namespace:
+                        description: Namespace for the selector
+                        type: string
+                      policy:
+                        description: Policies for selection.
+                        properties:
+                          resolution:
+                            default: Required
+                            description: |-
+                              Resolution specifies whether resolution of this reference is required.
+                              The default is 'Required', which means the reconcile will fail if the
+                              reference cannot be resolved. 'Optional' means this reference will be
+                              a no-op if it cannot be resolved.
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                          resolve:
+                            description: |-
+                              Resolve specifies when this reference should be resolved. The default
+                              is 'IfNotPresent', which will attempt to resolve the reference only when
+                              the corresponding field is not present. Use 'Always' to resolve the
+                              reference on every reconcile.
+                            enum:
+                            - Always
+                            - IfNotPresent
+                            type: string
+                        type: object
+                    type: object
+                  negativeAckRedeliveryDelayMs:
+                    description: Milliseconds before a failed message is delivered
+                      again. The default is a minute. Immutable.
+                    format: int64
+                    minimum: 1
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: negativeAckRedeliveryDelayMs is immutable
+                      rule: self == oldSelf
+                  parallelism:
+                    description: The number of instances. The default is 1, and removing
+                      the field restores it.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  processingGuarantees:
+                    description: How often a message may be processed. The default
+                      is ATLEAST_ONCE. Immutable.
+                    enum:
+                    - ATLEAST_ONCE
+                    - ATMOST_ONCE
+                    - EFFECTIVELY_ONCE
+                    - MANUAL
+                    type: string
+                    x-kubernetes-validations:
+                    - message: processingGuarantees is immutable
+                      rule: self == oldSelf
+                  resources:
+                    description: What each instance may use, where the worker's runtime
+                      enforces it.
+                    properties:
+                      cpu:
+                        description: Processor cores. The default is 1, and removing
+                          the field restores it.
+                        type: number
+                        x-kubernetes-validations:
+                        - message: must be above 0, such as 0.5
+                          rule: self > 0.0
+                      disk:
+                        description: Disk space. The default is 10Gi, and removing
+                          the field restores it.
+                        maxLength: 40
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be -1, or bytes with an optional suffix k,
+                            M, G, T, Ki, Mi, Gi or Ti, such as 10Gi
+                          rule: 'type(self) == int ? self >= -1 : self.matches(''^(-1|[0-9]+(([.][0-9]+)?(k|Ki|[MGT]i?))?)$'')'
+                      ram:
+                        description: Memory. The default is 1Gi, and removing the
+                          field restores it.
+                        maxLength: 40
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be -1, or bytes with an optional suffix k,
+                            M, G, T, Ki, Mi, Gi or Ti, such as 10Gi
+                          rule: 'type(self) == int ? self >= -1 : self.matches(''^(-1|[0-9]+(([.][0-9]+)?(k|Ki|[MGT]i?))?)$'')'
+                    type: object
+                  retainKeyOrdering:
+                    description: Whether the messages of each key are processed in
+                      order, on a Key_Shared subscription. The default is false. Immutable.
+                    type: boolean
+                    x-kubernetes-validations:
+                    - message: retainKeyOrdering is immutable
+                      rule: self == oldSelf
+                  retainOrdering:
+                    description: |-
+                      Whether messages are processed in order, on a Failover subscription. The default is false, but
+                      EFFECTIVELY_ONCE always keeps order. Immutable.
+                    type: boolean
+                    x-kubernetes-validations:
+                    - message: retainOrdering is immutable
+                      rule: self == oldSelf
+                  runtimeFlags:
+                    description: Flags for each instance's process. Removing the field
+                      leaves them blank.
+                    type: string
+                  secrets:
+                    additionalProperties:
+                      x-kubernetes-preserve-unknown-fields: true
+                    description: |-
+                      References that the worker's own secrets provider resolves, such as {path: db, key: password}. They are
+                      owned key by key.
+                    type: object
+                  sourceSubscriptionName:
+                    description: The subscription on each input. The default is the
+                      sink's full name. Immutable.
+                    maxLength: 512
+                    type: string
+                    x-kubernetes-validations:
+                    - message: sourceSubscriptionName is immutable
+                      rule: self == oldSelf
+                  sourceSubscriptionPosition:
+                    description: Where a new subscription starts. The default is Latest,
+                      and removing the field restores it.
+                    enum:
+                    - Earliest
+                    - Latest
+                    type: string
+                  timeoutMs:
+                    description: |-
+                      Milliseconds after which an unacknowledged message is delivered again. The default is never. Removing the
+                      field restores that on a sink, and leaves a function as it is.
+                    format: int64
+                    minimum: 0
+                    type: integer
+                  topicsPattern:
+                    description: Consumes the topics of one namespace that match a
+                      regular expression, such as acme/shop/orders-.*. Immutable.
+                    maxLength: 1024
+                    type: string
+                    x-kubernetes-validations:
+                    - message: topicsPattern is immutable
+                      rule: self == oldSelf
+                    - message: must be a full topic name, such as acme/shop/orders
+                        or persistent://acme/shop/orders
+                      rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
+                  transformFunction:
+                    description: A function that each message passes through first,
+                      given as archive is. Removing the field leaves it as it is.
+                    maxLength: 2048
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be builtin://NAME, a package such as function://acme/shop/enrich@v1,
+                        or an http, https or file URL
+                      rule: self.matches('^(builtin|function|sink|source|https?|file)://[^[:space:]]+$')
+                  transformFunctionClassName:
+                    description: That function's class. The default, at creation,
+                      is the one that its archive names. Removing the field leaves
+                      it as it is.
+                    type: string
+                  transformFunctionConfig:
+                    description: That function's user config, as JSON text. Removing
+                      the field un-sets it.
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: maxMessageRetries of a sink must be at least 1
+                  rule: '!has(self.maxMessageRetries) || self.maxMessageRetries >
+                    0'
+                - message: maxMessageRetries is immutable
+                  rule: '!has(self.maxMessageRetries) || !has(oldSelf.maxMessageRetries)
+                    || self.maxMessageRetries == oldSelf.maxMessageRetries'
+                - message: deadLetterTopic is immutable
+                  rule: '!has(self.deadLetterTopic) || !has(oldSelf.deadLetterTopic)
+                    || self.deadLetterTopic == oldSelf.deadLetterTopic'
+                - message: deadLetterTopicRef is immutable
+                  rule: '!has(self.deadLetterTopicRef) || !has(oldSelf.deadLetterTopicRef)
+                    || self.deadLetterTopicRef.name == oldSelf.deadLetterTopicRef.name'
+                - message: 'inputSpecs: the worker drops the schemaProperties of a
+                    sink'
+                  rule: '!has(self.inputSpecs) || self.inputSpecs.all(k, !has(self.inputSpecs[k].schemaProperties))'
+                - message: give only one of deadLetterTopic and deadLetterTopicRef
+                  rule: '!(has(self.deadLetterTopic) && has(self.deadLetterTopicRef))'
+                - message: a dead-letter topic needs maxMessageRetries
+                  rule: has(self.maxMessageRetries) || !(has(self.deadLetterTopic)
+                    || has(self.deadLetterTopicRef))
+                - message: only one of retainOrdering and retainKeyOrdering can be
+                    true
+                  rule: '!(has(self.retainKeyOrdering) && self.retainKeyOrdering &&
+                    has(self.retainOrdering) && self.retainOrdering)'
+                - message: retainKeyOrdering cannot be true with EFFECTIVELY_ONCE
+                  rule: '!(has(self.retainKeyOrdering) && self.retainKeyOrdering &&
+                    has(self.processingGuarantees) && self.processingGuarantees ==
+                    ''EFFECTIVELY_ONCE'')'
+                - message: give only one of logTopic and logTopicRef
+                  rule: '!(has(self.logTopic) && has(self.logTopicRef))'
+                - message: a short name needs namespace, namespaceRef or namespaceSelector
+                  rule: '!has(self.name) || self.name.contains(''/'') || has(self.__namespace__)
+                    || has(self.namespaceRef) || has(self.namespaceSelector)'
+                - message: give only one of namespace, namespaceRef and namespaceSelector
+                  rule: '[has(self.__namespace__), has(self.namespaceRef), has(self.namespaceSelector)].filter(x,
+                    x).size() <= 1'
+              managementPolicies:
+                default:
+                - '*'
+                description: |-
+                  THIS IS A BETA FIELD. It is on by default but can be opted out
+                  through a Crossplane feature flag.
+                  ManagementPolicies specify the array of actions Crossplane is allowed to
+                  take on the managed and external resources.
+                  See the design doc for more information: https://github.com/crossplane/crossplane/blob/499895a25d1a1a0ba1604944ef98ac7a1a71f197/design/design-doc-observe-only-resources.md?plain=1#L223
+                  and this one: https://github.com/crossplane/crossplane/blob/444267e84783136daa93568b364a5f01228cacbe/design/one-pager-ignore-changes.md
+                items:
+                  description: |-
+                    A ManagementAction represents an action that the Crossplane controllers
+                    can take on an external resource.
+                  enum:
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  - '*'
+                  type: string
+                type: array
+              providerConfigRef:
+                default:
+                  kind: ClusterProviderConfig
+                  name: default
+                description: |-
+                  ProviderConfigReference specifies how the provider that will be used to
+                  create, observe, update, and delete this managed resource should be
+                  configured.
+                properties:
+                  kind:
+                    description: Kind of the referenced object.
+                    type: string
+                  name:
+                    description: Name of the referenced object.
+                    type: string
+                required:
+                - kind
+                - name
+                type: object
+              writeConnectionSecretToRef:
+                description: |-
+                  WriteConnectionSecretToReference specifies the namespace and name of a
+                  Secret to which any connection details for this managed resource should
+                  be written. Connection details frequently include the endpoint, username,
+                  and password required to connect to the managed resource.
+                properties:
+                  name:
+                    description: Name of the secret.
+                    type: string
+                required:
+                - name
+                type: object
+            required:
+            - forProvider
+            type: object
+          status:
+            description: SinkStatus is the observed state of a Sink.
+            properties:
+              atProvider:
+                description: What the broker holds.
+                properties:
+                  archive:
+                    description: |-
+                      The connector: builtin://NAME, a package such as sink://acme/shop/s3@v1, or a URL that the worker fetches.
+                      Needed at creation. Removing the field leaves the code as it is.
+                    type: string
+                  autoAck:
+                    description: Whether the worker acknowledges messages for the
+                      code. The default is true. Immutable.
+                    type: boolean
+                  className:
+                    description: |-
+                      The class to run. The default, at creation, is the one that the archive names, so give it when new code has
+                      another class. Removing the field leaves it as it is.
+                    type: string
+                  cleanupSubscription:
+                    description: |-
+                      Whether deleting the resource also deletes its subscriptions, with their backlog. Unless this field says true
+                      they are kept, whatever the worker holds. Removing the field sets false.
+                    type: boolean
+                  configKeys:
+                    description: The keys of configs or userConfig. Their values are
+                      never shown, since they often hold credentials.
+                    items:
+                      type: string
+                    type: array
+                  customRuntimeOptions:
+                    description: Text, usually JSON, for the worker's runtime customizer.
+                      Removing the field leaves it as it is.
+                    type: string
+                  deadLetterTopic:
+                    description: The topic for messages that ran out of retries. Immutable
+                      on a sink. Removing the field leaves it as it is.
+                    type: string
+                  inputSpecs:
+                    additionalProperties:
+                      description: ConsumerConfig says how one input is consumed.
+                        Removing a field un-sets it.
+                      properties:
+                        consumerProperties:
+                          additionalProperties:
+                            type: string
+                          description: Settings of the Java consumer, other than its
+                            topics, subscription name and dead-letter policy.
+                          type: object
+                        cryptoConfig:
+                          description: How messages are decrypted.
+                          properties:
+                            consumerCryptoFailureAction:
+                              description: What a consumer does when it cannot decrypt.
+                                The default is FAIL.
+                              type: string
+                            cryptoKeyReaderClassName:
+                              description: The class of the CryptoKeyReader.
+                              type: string
+                            cryptoKeyReaderConfig:
+                              additionalProperties:
+                                x-kubernetes-preserve-unknown-fields: true
+                              description: What the reader is constructed with.
+                              type: object
+                            encryptionKeys:
+                              description: The names of the keys that a producer encrypts
+                                with.
+                              items:
+                                type: string
+                              type: array
+                            producerCryptoFailureAction:
+                              description: What a producer does when it cannot encrypt.
+                                The default is FAIL.
+                              type: string
+                          type: object
+                        messagePayloadProcessorConfig:
+                          description: What unpacks messages that are in a foreign
+                            format.
+                          properties:
+                            className:
+                              description: Its class.
+                              type: string
+                            config:
+                              additionalProperties:
+                                x-kubernetes-preserve-unknown-fields: true
+                              description: What it is constructed with.
+                              type: object
+                          type: object
+                        poolMessages:
+                          description: Whether messages use pooled buffers. The default
+                            is false.
+                          type: boolean
+                        receiverQueueSize:
+                          description: How many messages the consumer fetches ahead.
+                            The default is 1000.
+                          format: int32
+                          type: integer
+                        regexPattern:
+                          description: Whether the key is a pattern. The default is
+                            false. Immutable.
+                          type: boolean
+                        schemaProperties:
+                          additionalProperties:
+                            type: string
+                          description: Properties of the schema. Only functions have
+                            them.
+                          type: object
+                        schemaType:
+                          description: A schema type such as json, or the class of
+                            a schema. The default follows from the code's input type.
+                          type: string
+                        serdeClassName:
+                          description: The class that decodes messages.
+                          type: string
+                      type: object
+                    description: How to consume each topic or pattern, by its full
+                      name. A key is an input too, and the set of inputs is immutable.
+                    type: object
+                  inputs:
+                    description: The topics to consume. Immutable.
+                    items:
+                      description: A TopicName is tenant/namespace/topic with an optional
+                        scheme.
+                      type: string
+                    type: array
+                  lastError:
+                    description: Why an instance does not run, or else the latest
+                      exception of a running one.
+                    type: string
+                  logTopic:
+                    description: The topic that receives the instances' logs. The
+                      default is none. Removing the field leaves it as it is.
+                    type: string
+                  maxMessageRetries:
+                    description: |-
+                      How often a failed message is retried before it goes to the dead-letter topic. The default is for ever.
+                      Immutable on a sink. Removing the field restores the default on a function that has no dead-letter topic.
+                    format: int32
+                    type: integer
+                  name:
+                    description: The full name.
+                    type: string
+                  negativeAckRedeliveryDelayMs:
+                    description: Milliseconds before a failed message is delivered
+                      again. The default is a minute. Immutable.
+                    format: int64
+                    type: integer
+                  numInstances:
+                    description: The number of instances that should run.
+                    format: int32
+                    type: integer
+                  numRunning:
+                    description: The number of instances that run.
+                    format: int32
+                    type: integer
+                  parallelism:
+                    description: The number of instances. The default is 1, and removing
+                      the field restores it.
+                    format: int32
+                    type: integer
+                  processingGuarantees:
+                    description: How often a message may be processed. The default
+                      is ATLEAST_ONCE. Immutable.
+                    type: string
+                  resources:
+                    description: What each instance may use, where the worker's runtime
+                      enforces it.
+                    properties:
+                      cpu:
+                        description: Processor cores. The default is 1, and removing
+                          the field restores it.
+                        type: number
+                      disk:
+                        description: Disk space. The default is 10Gi, and removing
+                          the field restores it.
+                        x-kubernetes-int-or-string: true
+                      ram:
+                        description: Memory. The default is 1Gi, and removing the
+                          field restores it.
+                        x-kubernetes-int-or-string: true
+                    type: object
+                  retainKeyOrdering:
+                    description: Whether the messages of each key are processed in
+                      order, on a Key_Shared subscription. The default is false. Immutable.
+                    type: boolean
+                  retainOrdering:
+                    description: |-
+                      Whether messages are processed in order, on a Failover subscription. The default is false, but
+                      EFFECTIVELY_ONCE always keeps order. Immutable.
+                    type: boolean
+                  runtimeFlags:
+                    description: Flags for each instance's process. Removing the field
+                      leaves them blank.
+                    type: string
+                  sourceSubscriptionName:
+                    description: The subscription on each input. The default is the
+                      sink's full name. Immutable.
+                    type: string
+                  sourceSubscriptionPosition:
+                    description: Where a new subscription starts. The default is Latest,
+                      and removing the field restores it.
+                    type: string
+                  timeoutMs:
+                    description: |-
+                      Milliseconds after which an unacknowledged message is delivered again. The default is never. Removing the
+                      field restores that on a sink, and leaves a function as it is.
+                    format: int64
+                    type: integer
+                  topicsPattern:
+                    description: Consumes the topics of one namespace that match a
+                      regular expression, such as acme/shop/orders-.*. Immutable.
+                    type: string
+                  transformFunction:
+                    description: A function that each message passes through first,
+                      given as archive is. Removing the field leaves it as it is.
+                    type: string
+                  transformFunctionClassName:
+                    description: That function's class. The default, at creation,
+                      is the one that its archive names. Removing the field leaves
+                      it as it is.
+                    type: string
+                  transformFunctionConfig:
+                    description: That function's user config, as JSON text. Removing
+                      the field un-sets it.
+                    type: string
+                type: object
+              conditions:
+                description: Conditions of the resource.
+                items:
+                  description: A Condition that may apply to a resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time this condition transitioned from one
+                        status to another.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        A Message containing details about this condition's last transition from
+                        one status to another, if any.
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        ObservedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: A Reason for this condition's last transition from
+                        one status to another.
+                      type: string
+                    status:
+                      description: Status of this condition; is it currently True,
+                        False, or Unknown?
+                      type: string
+                    type:
+                      description: |-
+                        Type of this condition. At most one of each condition type may apply to
+                        a resource at any point in time.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              lastHandledReconcileAt:
+                description: |-
+                  LastHandledReconcileAt holds the value of the most recent
+                  reconcile-requested-at annotation token that the controller has
+                  processed. Users can compare this to the annotation to determine
+                  whether a reconcile request has been handled.
+                type: string
+              observedGeneration:
+                description: |-
+                  ObservedGeneration is the latest metadata.generation
+                  which resulted in either a ready state, or stalled due to error
+                  it can not recover from without human intervention.
+                format: int64
+                type: integer
+              pin:
+                description: What this resource is bound to.
+                properties:
+                  cluster:
+                    description: The clusterID of the cluster that holds it.
+                    type: string
+                  name:
+                    description: The full Pulsar name that this resource is bound
+                      to.
+                    type: string
+                  owner:
+                    description: True if this resource, and no other, may change it.
+                    type: boolean
+                required:
+                - cluster
+                - name
+                type: object
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
