@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net"
 	"regexp"
 	"strings"
 	"sync"
@@ -19,6 +20,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -52,7 +54,9 @@ func (c *Configs) setupMonitor(mgr ctrl.Manager) error {
 		return err
 	}
 	m := &monitor{Configs: c, running: running, stops: map[key]func(){}}
-	edited := builder.WithPredicates(predicate.GenerationChangedPredicate{})
+	edited := builder.WithPredicates(predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+		return e.ObjectOld.GetGeneration() != e.ObjectNew.GetGeneration() || e.ObjectOld.GetUID() != e.ObjectNew.GetUID()
+	}})
 	return ctrl.NewControllerManagedBy(mgr).Named("config/health").WithOptions(oneWorker).
 		Watches(&v1alpha1.ProviderConfig{}, &handler.EnqueueRequestForObject{}, edited).
 		Watches(&v1alpha1.ClusterProviderConfig{}, &handler.EnqueueRequestForObject{}, edited).
@@ -84,6 +88,7 @@ func (m *monitor) Reconcile(ctx context.Context, req reconcile.Request) (reconci
 	if stop, ok := m.stops[k]; ok {
 		stop()
 		delete(m.stops, k)
+		m.silent.Delete(k)
 	}
 	m.Changed()
 	pc, _ := blank(k)
@@ -106,6 +111,11 @@ func (m *monitor) poll(ctx context.Context, pc resource.ProviderConfig) {
 		found := config.probe(ctx)
 		if ctx.Err() != nil {
 			return
+		}
+		if found.timedOut {
+			m.silent.Store(config.key, found.err)
+		} else {
+			m.silent.Delete(config.key)
 		}
 		if failing && found.err == nil {
 			m.Changed()
@@ -145,6 +155,7 @@ func (m *monitor) report(ctx context.Context, k key, generation int64, found hea
 type health struct {
 	reachable, authenticated corev1.ConditionStatus
 	version                  string
+	timedOut                 bool
 	// err has a reason, and holds no secret.
 	err error
 }
@@ -170,7 +181,11 @@ func (c *Config) probe(ctx context.Context) health {
 		for _, secret := range conn.Secrets() {
 			message = strings.ReplaceAll(message, secret, "[redacted]")
 		}
-		return health{reachable: reachable, authenticated: authenticated, err: problem.New(reason, "%s%.500s", field, fleeting.ReplaceAllString(message, ""))}
+		netErr, ok := errors.AsType[net.Error](err)
+		return health{
+			reachable: reachable, authenticated: authenticated, timedOut: ok && netErr.Timeout(),
+			err: problem.New(reason, "%s%.500s", field, fleeting.ReplaceAllString(message, "")),
+		}
 	}
 	switch {
 	case err == nil && brokerVersion.MatchString(version):

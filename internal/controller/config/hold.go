@@ -92,7 +92,8 @@ func (c *Configs) holdConfig(ctx context.Context, req reconcile.Request) (reconc
 	err := c.patchStatus(ctx, pc, status, func() {
 		status.Users = users
 		if meta.WasDeleted(pc) {
-			status.SetConditions(providerconfig.Terminating().WithMessage(fmt.Sprintf("waiting for the resources that use it to be deleted: %d left", users)))
+			message := fmt.Sprintf("waiting for the resources that use it to be deleted: %d left", users)
+			status.SetConditions(providerconfig.Terminating().WithMessage(message).WithObservedGeneration(pc.GetGeneration()))
 		}
 	})
 	return reconcile.Result{}, ignoreStale(err)

@@ -22,7 +22,7 @@ const askAgainAfter = 5 * time.Second
 
 var errMayNotReadNamespaces = problem.New(v1alpha1.ReasonNotAllowed,
 	"namespaceSelector needs labels, and the provider may not read Kubernetes namespaces: "+
-		"apply cluster/namespace-reader.yaml, or select by kubernetes.io/metadata.name only")
+		"apply cluster/rbac.yaml, or select by kubernetes.io/metadata.name only")
 
 // namespaces reads the labels of Kubernetes namespaces. Crossplane grants a provider no right to, and an
 // informer without the right never syncs, so it starts one only when a rule needs it and a list has worked.

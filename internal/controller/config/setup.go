@@ -5,6 +5,7 @@ package config
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
@@ -44,6 +45,8 @@ type Configs struct {
 	pool       *clients.Pool
 	secrets    *secrets
 	namespaces *namespaces
+	// silent maps the key of each config whose last probe timed out to that error.
+	silent sync.Map
 }
 
 // Indexes of the cache.
@@ -74,7 +77,7 @@ func Setup(mgr ctrl.Manager, o Options) (*Configs, error) {
 }
 
 func indexConfig(usage client.Object) []string {
-	if k, ok := usedConfig(usage); ok {
+	if k, ok := usedConfig(usage); ok && held(usage) {
 		return []string{k.String()}
 	}
 	return nil

@@ -18,7 +18,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 )
 
-// sweepAfter gives Untrack time to delete a usage before the sweeper looks at it.
+// sweepAfter gives Untrack time to release a usage before the sweeper looks at it.
 const sweepAfter = 5 * time.Second
 
 func usageKey(mg resource.Managed) client.ObjectKey {
@@ -42,10 +42,11 @@ func (c *Configs) Track(ctx context.Context, mg v1alpha1.Resource) error {
 		}
 		usage.ProviderConfigReference, usage.ResourceReference = ref, owner
 		err = client.IgnoreAlreadyExists(c.client.Create(ctx, usage))
-	case err == nil && usage.ProviderConfigReference != ref:
-		moved := usage.DeepCopy()
-		moved.ProviderConfigReference = ref
-		err = c.client.Patch(ctx, moved, client.MergeFrom(usage))
+	case err == nil && (usage.ProviderConfigReference != ref || !held(usage)):
+		mended := usage.DeepCopy()
+		mended.ProviderConfigReference = ref
+		meta.AddFinalizer(mended, resource.ProviderConfigUsageFinalizer)
+		err = c.client.Patch(ctx, mended, client.MergeFrom(usage))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot record the use of the config: %w", err)
@@ -56,7 +57,7 @@ func (c *Configs) Track(ctx context.Context, mg v1alpha1.Resource) error {
 // Protect does nothing, since Track creates a usage with its finalizer.
 func (c *Configs) Protect(context.Context, resource.Managed) error { return nil }
 
-// Untrack deletes a resource's usage.
+// Untrack releases a resource's usage. Crossplane grants a provider no right to delete it: the garbage collector does.
 func (c *Configs) Untrack(ctx context.Context, mg resource.Managed) error {
 	usage := &v1alpha1.ProviderConfigUsage{}
 	if err := c.client.Get(ctx, usageKey(mg), usage); err != nil {
@@ -66,14 +67,18 @@ func (c *Configs) Untrack(ctx context.Context, mg resource.Managed) error {
 }
 
 func (c *Configs) release(ctx context.Context, usage *v1alpha1.ProviderConfigUsage) error {
+	if !held(usage) {
+		return nil
+	}
 	// No lock: the garbage collector may be marking it at this moment.
 	patch := client.MergeFrom(usage.DeepCopy())
 	meta.RemoveFinalizer(usage, resource.ProviderConfigUsageFinalizer)
-	err := c.client.Patch(ctx, usage, patch, client.DisableReadYourWritesConsistency)
-	if err == nil && !meta.WasDeleted(usage) {
-		err = c.client.Delete(ctx, usage, client.DisableReadYourWritesConsistency)
-	}
-	return client.IgnoreNotFound(err)
+	return client.IgnoreNotFound(c.client.Patch(ctx, usage, patch, client.DisableReadYourWritesConsistency))
+}
+
+// held reports whether a usage counts.
+func held(usage client.Object) bool {
+	return meta.FinalizerExists(usage, resource.ProviderConfigUsageFinalizer)
 }
 
 // setupSweeper releases the usages of resources that went without Untrack: the provider was stopped just
