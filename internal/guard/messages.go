@@ -25,7 +25,7 @@ func checkMessages(ctx context.Context, c *pulsar.Client, topic pulsar.Name, par
 		for name, s := range p.Subscriptions {
 			switch {
 			case s.Backlog <= 0 || !s.Durable:
-			case name == compactor:
+			case name == pulsar.Compactor:
 				compacting = true
 			default:
 				subscriptions = append(subscriptions, name)

@@ -11,9 +11,6 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 )
 
-// compactor is the subscription through which the broker compacts a topic.
-const compactor = "__compaction"
-
 // DeleteTopic deletes a topic with all its partitions, once the guard lets it.
 func DeleteTopic(ctx context.Context, c *pulsar.Client, topic pulsar.Name, g v1alpha1.DeletionGuard) error {
 	count, err := c.PartitionCount(ctx, topic)
@@ -95,7 +92,7 @@ func restore(ctx context.Context, c *pulsar.Client, topic pulsar.Name, before []
 	if err == nil {
 		err = pulsar.Each(ctx, len(before), func(ctx context.Context, i int) error {
 			for name, s := range before[i].Subscriptions {
-				if !s.Durable || name == compactor {
+				if !s.Durable || name == pulsar.Compactor {
 					continue
 				}
 				start := pulsar.NewSubscription{Earliest: true, Replicated: s.Replicated, Properties: s.Properties}

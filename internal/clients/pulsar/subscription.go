@@ -7,6 +7,9 @@ import (
 	"strconv"
 )
 
+// Compactor is the subscription through which the broker compacts a topic.
+const Compactor = "__compaction"
+
 // SubscriptionPath returns the admin path of a subscription on the topic or partition n, followed by more segments.
 func (n Name) SubscriptionPath(subscription string, more ...string) string {
 	// The broker decodes this one segment twice.
