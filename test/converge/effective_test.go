@@ -1,0 +1,67 @@
+package converge_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+)
+
+// expectEffective checks that each case's usual value is reported as in force, from source.
+func expectEffective(t *testing.T, topic *testenv.Object, cases []policyCase, source string) {
+	t.Helper()
+	for _, c := range cases {
+		spec, _, _ := strings.Cut(strings.TrimPrefix(c.usual.spec, c.field()+": "), ", backlogQuotaRetentionPolicy")
+		spec, _, _ = strings.Cut(spec, ", retentionSize")
+		want := "{value: " + spec + ", source: " + source + "}"
+		if got := topic.Field("status.atProvider.effective." + c.field()); !testenv.Matches(got, want) {
+			t.Errorf("effective %s is %#q, want %s", c.field(), got, want)
+		}
+	}
+}
+
+func rowsExcept(cases []policyCase, rows ...string) []policyCase {
+	return slices.DeleteFunc(cases, func(c policyCase) bool { return slices.Contains(rows, c.row) })
+}
+
+func TestEveryTopicPolicyIsReportedAsEffective(t *testing.T) {
+	t.Parallel()
+	f, base := topicLevel.prepare(t)
+	topicLevel.makeByHand(f, base)
+	topic := f.topic("reportEffectivePolicies: true").WaitReady()
+	expectEffective(t, topic, rowsExcept(topicLevel.supported(), "properties"), "topic")
+}
+
+func TestEveryInheritedPolicyIsReportedAsEffective(t *testing.T) {
+	t.Parallel()
+	f := withNamespace(t)
+	f.Put(f.orders, "")
+	// These are not inherited, or would stop the broker's own use of the namespace.
+	inherited := rowsExcept(topicLevel.supported(), "properties", "shadowTopics", "maxMessageSize", "replicationClusters", "offloadPolicies", "inactiveTopicPolicies")
+	fields := strings.NewReplacer("maxProducers:", "maxProducersPerTopic:", "maxConsumers:", "maxConsumersPerTopic:").Replace(everything(inherited))
+	f.namespace(fields).WaitReady()
+
+	expectEffective(t, f.topic("reportEffectivePolicies: true").WaitReady(), inherited, "namespace")
+}
+
+func TestEffectivePolicyFollowsTheNearestLevel(t *testing.T) {
+	t.Parallel()
+	f := withNamespace(t)
+	const effective = "status.atProvider.effective"
+	topic := f.topic("reportEffectivePolicies: true, maxUnAckedMessagesPerConsumer: 10")
+	f.Post(f.shop+"/maxUnackedMessagesPerConsumer", "20")
+	topic.WaitField(effective, "{maxUnAckedMessagesPerConsumer: {value: 10, source: topic}}")
+
+	topic.Edit("maxUnAckedMessagesPerConsumer: 0")
+	topic.WaitField(effective, "{maxUnAckedMessagesPerConsumer: {value: 0, source: topic}}")
+
+	topic.Edit("maxUnAckedMessagesPerConsumer: null")
+	topic.WaitField(effective, "{maxUnAckedMessagesPerConsumer: {value: 20, source: namespace}}")
+
+	f.Delete(f.shop + "/maxUnackedMessagesPerConsumer")
+	topic.WaitField(effective, "{maxUnAckedMessagesPerConsumer: {value: 50000, source: broker}}")
+
+	topic.Edit("reportEffectivePolicies: false")
+	topic.WaitField(effective, "")
+}
