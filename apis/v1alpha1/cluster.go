@@ -173,6 +173,11 @@ func (mg *Cluster) Identity() Identity {
 	return Identity{Kind: ClusterKind, Name: p.Name, Adoption: p.AdoptionPolicy}
 }
 
+// ManagedStatus implements Resource.
+func (mg *Cluster) ManagedStatus() *xpv2.ManagedResourceStatus {
+	return &mg.Status.ManagedResourceStatus
+}
+
 // GetPin implements Resource.
 func (mg *Cluster) GetPin() *Pin { return mg.Status.Pin }
 

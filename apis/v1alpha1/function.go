@@ -169,6 +169,11 @@ func (mg *Function) Identity() Identity {
 	return Identity{Kind: FunctionKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy}
 }
 
+// ManagedStatus implements Resource.
+func (mg *Function) ManagedStatus() *xpv2.ManagedResourceStatus {
+	return &mg.Status.ManagedResourceStatus
+}
+
 // GetPin implements Resource.
 func (mg *Function) GetPin() *Pin { return mg.Status.Pin }
 

@@ -96,6 +96,9 @@ func (mg *Grant) Identity() Identity {
 	return Identity{Kind: GrantKind, Name: p.Role, Parent: target, Adoption: p.AdoptionPolicy}
 }
 
+// ManagedStatus implements Resource.
+func (mg *Grant) ManagedStatus() *xpv2.ManagedResourceStatus { return &mg.Status.ManagedResourceStatus }
+
 // GetPin implements Resource.
 func (mg *Grant) GetPin() *Pin { return mg.Status.Pin }
 

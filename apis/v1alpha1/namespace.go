@@ -113,6 +113,11 @@ func (mg *Namespace) Identity() Identity {
 	return Identity{Kind: NamespaceKind, Name: p.Name, Parent: parent, Adoption: p.AdoptionPolicy}
 }
 
+// ManagedStatus implements Resource.
+func (mg *Namespace) ManagedStatus() *xpv2.ManagedResourceStatus {
+	return &mg.Status.ManagedResourceStatus
+}
+
 // GetPin implements Resource.
 func (mg *Namespace) GetPin() *Pin { return mg.Status.Pin }
 

@@ -16,6 +16,13 @@ const (
 	AnnotationOwnedFields = Group + "/owned-fields"
 )
 
+// AnnotationReportTo may hold the apiVersion, kind, name and uid, in JSON, of an object in the same
+// Kubernetes namespace, such as a claim. That object also gets the event when a deletion waits.
+const AnnotationReportTo = Group + "/report-to"
+
+// LabelPublishedBy holds, on a connection Secret, the UID of its managed resource.
+const LabelPublishedBy = Group + "/published-by"
+
 // A Resource is any of this provider's managed resources.
 //
 // +kubebuilder:object:generate=false
@@ -24,6 +31,8 @@ type Resource interface {
 
 	// Identity returns the fields that say what the resource stands for.
 	Identity() Identity
+	// ManagedStatus returns the part of the status that Crossplane defines.
+	ManagedStatus() *xpv2.ManagedResourceStatus
 	// GetPin returns status.pin.
 	GetPin() *Pin
 	// SetPin sets status.pin.

@@ -119,6 +119,9 @@ func (mg *Sink) Identity() Identity {
 	return Identity{Kind: SinkKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy}
 }
 
+// ManagedStatus implements Resource.
+func (mg *Sink) ManagedStatus() *xpv2.ManagedResourceStatus { return &mg.Status.ManagedResourceStatus }
+
 // GetPin implements Resource.
 func (mg *Sink) GetPin() *Pin { return mg.Status.Pin }
 

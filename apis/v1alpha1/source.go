@@ -121,6 +121,11 @@ func (mg *Source) Identity() Identity {
 	return Identity{Kind: SourceKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy}
 }
 
+// ManagedStatus implements Resource.
+func (mg *Source) ManagedStatus() *xpv2.ManagedResourceStatus {
+	return &mg.Status.ManagedResourceStatus
+}
+
 // GetPin implements Resource.
 func (mg *Source) GetPin() *Pin { return mg.Status.Pin }
 

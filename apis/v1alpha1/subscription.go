@@ -104,6 +104,11 @@ func (mg *Subscription) Identity() Identity {
 	return Identity{Kind: SubscriptionKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy}
 }
 
+// ManagedStatus implements Resource.
+func (mg *Subscription) ManagedStatus() *xpv2.ManagedResourceStatus {
+	return &mg.Status.ManagedResourceStatus
+}
+
 // GetPin implements Resource.
 func (mg *Subscription) GetPin() *Pin { return mg.Status.Pin }
 

@@ -112,6 +112,11 @@ func (mg *Tenant) Identity() Identity {
 	return Identity{Kind: TenantKind, Name: p.Name, Adoption: p.AdoptionPolicy}
 }
 
+// ManagedStatus implements Resource.
+func (mg *Tenant) ManagedStatus() *xpv2.ManagedResourceStatus {
+	return &mg.Status.ManagedResourceStatus
+}
+
 // GetPin implements Resource.
 func (mg *Tenant) GetPin() *Pin { return mg.Status.Pin }
 

@@ -155,6 +155,9 @@ func (mg *Topic) Identity() Identity {
 	return Identity{Kind: TopicKind, Name: p.Name, Parent: p.Link(), Persistent: p.Persistent, Adoption: p.AdoptionPolicy}
 }
 
+// ManagedStatus implements Resource.
+func (mg *Topic) ManagedStatus() *xpv2.ManagedResourceStatus { return &mg.Status.ManagedResourceStatus }
+
 // GetPin implements Resource.
 func (mg *Topic) GetPin() *Pin { return mg.Status.Pin }
 

@@ -99,3 +99,8 @@ func ParentMissing(parent pulsar.Name) error {
 	}
 	return problem.New(v1alpha1.ReasonParentMissing, "the %s %s does not exist in Pulsar", kind, parent)
 }
+
+// NotStored reports that the broker accepts a change and does not hold it.
+func NotStored(c Change) error {
+	return problem.New(v1alpha1.ReasonNotStored, "%s: the broker accepts %s but holds %s; this version of Pulsar may not support the value", c.Field, c.Wanted, c.Found)
+}

@@ -31,12 +31,11 @@ type Session struct {
 // Poll lets the session answer from the snapshot, which may be one poll old.
 func (s *Session) Poll() { s.polling = s.Snapshot != nil }
 
-// Distrust makes the session forget what it has read, and read directly. It reports whether it was polling.
-func (s *Session) Distrust() bool {
-	was := s.polling
-	s.polling, s.seen = false, nil
-	return was
-}
+// Polling reports whether the session answers from the snapshot.
+func (s *Session) Polling() bool { return s.polling }
+
+// Distrust makes the session forget what it has read, and read directly from now on.
+func (s *Session) Distrust() { s.polling, s.seen = false, nil }
 
 // Read implements pulsar.Reader.
 func (s *Session) Read(ctx context.Context, path string) ([]byte, error) {
@@ -92,7 +91,7 @@ func (s *Session) Confirm(ctx context.Context, path string, stored func(body []b
 		case late && err != nil:
 			return err
 		case late:
-			return problem.New(v1alpha1.ReasonNotStored, "the broker accepted the value and does not hold it; this version of Pulsar may not support it")
+			return problem.New(v1alpha1.ReasonNotStored, "the broker accepted the write and does not show it")
 		}
 		if err := sleep(ctx, pause); err != nil {
 			return err

@@ -13,6 +13,8 @@ import (
 
 	"github.com/apache/pulsar-client-go/pulsaradmin/pkg/admin"
 	"github.com/apache/pulsar-client-go/pulsaradmin/pkg/admin/config"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/problem"
 )
 
 // A Client calls one cluster with one credential.
@@ -100,6 +102,9 @@ type strict struct{ next http.RoundTripper }
 
 func (s strict) RoundTrip(req *http.Request) (*http.Response, error) {
 	resp, err := s.next.RoundTrip(req)
+	if problem.Reason(err) != "" {
+		return nil, err
+	}
 	if err != nil {
 		return nil, &Unreachable{Err: err}
 	}

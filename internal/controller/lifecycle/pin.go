@@ -1,0 +1,145 @@
+package lifecycle
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/naming"
+	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+)
+
+func hasPin(mg v1alpha1.Resource) bool {
+	return mg.GetPin() != nil || mg.GetAnnotations()[v1alpha1.AnnotationPinnedName] != ""
+}
+
+// pinnedName prefers the status, which users cannot edit. It returns the zero Name for no valid pin.
+func pinnedName(mg v1alpha1.Resource) pulsar.Name {
+	name, err := naming.Pinned(mg)
+	if pin := mg.GetPin(); pin != nil {
+		name, err = naming.Parse(mg.Identity().Kind, pin.Name)
+	}
+	if err != nil {
+		return pulsar.Name{}
+	}
+	return name
+}
+
+func (p *Pass) alreadyExists() error {
+	return problem.New(v1alpha1.ReasonAlreadyExists, "%s already exists in Pulsar and adoptionPolicy is Fail; choose another name, or set adoptionPolicy: Adopt", p.Name)
+}
+
+// pin binds a resource to its name, now that the broker has been read and before it is changed.
+// One write stores the pin, the ownership record, the external name and the finalizer.
+func (e *external[M]) pin(ctx context.Context, mg M) error {
+	pin := &v1alpha1.Pin{Name: e.Name.String(), Cluster: e.config.ClusterID, Owner: !isObserver(mg)}
+	last, lastCluster := mg.GetPin(), mg.GetAnnotations()[v1alpha1.AnnotationPinnedCluster]
+	adopting := e.plan.Exists && pin.Owner && (!hasPin(mg) || last != nil && !last.Owner)
+	if adopting && !hasPin(mg) && mg.Identity().Adoption == v1alpha1.AdoptionFail {
+		return e.alreadyExists()
+	}
+	if pin.Owner && (last == nil || *last != *pin) {
+		done, err := e.claim(ctx, mg)
+		if err != nil {
+			return err
+		}
+		defer done()
+	}
+	err := e.patch(ctx, mg, func(o metav1.Object) {
+		annotate(o, v1alpha1.AnnotationPinnedName, pin.Name)
+		annotate(o, v1alpha1.AnnotationPinnedCluster, pin.Cluster)
+		if meta.GetExternalName(o) == "" {
+			meta.SetExternalName(o, pin.Name)
+		}
+		meta.AddFinalizer(o, managed.FinalizerName)
+		if may(mg, xpv2.ManagementActionUpdate) || !e.plan.Exists {
+			annotate(o, v1alpha1.AnnotationOwnedFields, e.plan.Owned.String())
+			e.owned = e.plan.Owned
+		}
+	})
+	if err != nil {
+		return err
+	}
+	mg.SetPin(pin)
+	if lastCluster != "" && lastCluster != pin.Cluster {
+		e.events.Eventf(mg, corev1.EventTypeWarning, eventClusterChanged,
+			"%s is now managed on %s; the original on %s stays as it is", e.Name, pin.Cluster, lastCluster)
+	}
+	if adopting {
+		e.event(eventAdopted, "Adopted %s, which already existed; what the spec does not declare is left alone", e.Name)
+	}
+	return nil
+}
+
+func (e *external[M]) unpin(ctx context.Context, mg M) error {
+	mg.SetPin(nil)
+	return e.patch(ctx, mg, func(o metav1.Object) {
+		meta.RemoveAnnotations(o, v1alpha1.AnnotationPinnedName, v1alpha1.AnnotationPinnedCluster, v1alpha1.AnnotationOwnedFields)
+	})
+}
+
+// record stores the latest plan's ownership record.
+func (e *external[M]) record(ctx context.Context, mg M) error {
+	e.owned = e.plan.Owned
+	return e.patch(ctx, mg, func(o metav1.Object) { annotate(o, v1alpha1.AnnotationOwnedFields, e.owned.String()) })
+}
+
+// finalize lets a deleted resource go.
+func (r *reconciler[M]) finalize(ctx context.Context, o resource.Object) error {
+	p := passOf(ctx)
+	if p.secretName() != "" {
+		if err := p.unpublish(ctx, ""); err != nil {
+			return p.fail(err)
+		}
+	}
+	p.Name = pinnedName(p.mg)
+	err := client.IgnoreNotFound(r.patch(ctx, o.(M), func(o metav1.Object) { meta.RemoveFinalizer(o, managed.FinalizerName) }))
+	p.finalized = err == nil
+	return p.fail(err)
+}
+
+// patch writes a change of annotations or finalizers, if it is one, and nothing else. It fails if the
+// resource has changed since it was read, so a stale ownership record is never built on.
+func (r *reconciler[M]) patch(ctx context.Context, mg M, change func(metav1.Object)) error {
+	wanted := metav1.ObjectMeta{Annotations: maps.Clone(mg.GetAnnotations()), Finalizers: slices.Clone(mg.GetFinalizers())}
+	change(&wanted)
+	if maps.Equal(wanted.Annotations, mg.GetAnnotations()) && slices.Equal(wanted.Finalizers, mg.GetFinalizers()) {
+		return nil
+	}
+	// The reply is decoded into the patched object, and would overwrite what this pass has observed.
+	base := r.newResource()
+	base.SetNamespace(mg.GetNamespace())
+	base.SetName(mg.GetName())
+	base.SetResourceVersion(mg.GetResourceVersion())
+	base.SetAnnotations(mg.GetAnnotations())
+	base.SetFinalizers(mg.GetFinalizers())
+	patched := base.DeepCopyObject().(M)
+	patched.SetAnnotations(wanted.Annotations)
+	patched.SetFinalizers(wanted.Finalizers)
+	if err := r.kube.Patch(ctx, patched, client.MergeFromWithOptions(base, client.MergeFromWithOptimisticLock{})); err != nil {
+		return err
+	}
+	mg.SetAnnotations(wanted.Annotations)
+	mg.SetFinalizers(wanted.Finalizers)
+	mg.SetResourceVersion(patched.GetResourceVersion())
+	return nil
+}
+
+// annotate sets an annotation, or removes it if the value is empty.
+func annotate(o metav1.Object, key, value string) {
+	if value == "" {
+		meta.RemoveAnnotations(o, key)
+	} else {
+		meta.AddAnnotations(o, map[string]string{key: value})
+	}
+}
