@@ -18,17 +18,21 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/config"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/grant"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/lifecycle"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/namespace"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/subscription"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/tenant"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/topic"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
 
 var kinds = map[string]func(context.Context, *lifecycle.Env) error{
-	tenant.Kind.Name:    tenant.Kind.Setup,
-	namespace.Kind.Name: namespace.Kind.Setup,
-	topic.Kind.Name:     topic.Kind.Setup,
+	tenant.Kind.Name:       tenant.Kind.Setup,
+	namespace.Kind.Name:    namespace.Kind.Setup,
+	topic.Kind.Name:        topic.Kind.Setup,
+	grant.Kind.Name:        grant.Kind.Setup,
+	subscription.Kind.Name: subscription.Kind.Setup,
 }
 
 // Options are the provider's settings.

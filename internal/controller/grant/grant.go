@@ -1,0 +1,82 @@
+// Package grant converges what one role may do on one namespace or topic.
+package grant
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/lifecycle"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/guard"
+)
+
+// Kind is Grant.
+var Kind = lifecycle.Kind[*v1alpha1.Grant]{
+	Name:    v1alpha1.GrantKind,
+	Connect: func(p *lifecycle.Pass, mg *v1alpha1.Grant) lifecycle.External { return &external{p, mg} },
+}
+
+type external struct {
+	*lifecycle.Pass
+	grant *v1alpha1.Grant
+}
+
+func (e *external) Observe(ctx context.Context) (converge.Plan, error) {
+	plan, seen, err := e.Session.Grant(ctx, e.Name, &e.grant.Spec.ForProvider)
+	if err != nil {
+		return plan, err
+	}
+	e.grant.Status.AtProvider = seen
+	if plan.Exists && meta.WasDeleted(e.grant) && e.Name.Topic != "" {
+		// A grant can outlive its topic in the namespace's document, and then no call can revoke it.
+		_, err = e.Session.PartitionCount(ctx, e.Name.Parent())
+		plan.Exists = !pulsar.IsNotFound(err)
+	}
+	return plan, pulsar.IgnoreNotFound(err)
+}
+
+func (e *external) Create(ctx context.Context) error {
+	return e.Session.SetGrant(ctx, e.Name, &e.grant.Spec.ForProvider)
+}
+
+func (e *external) Delete(ctx context.Context) error {
+	if slices.Contains(e.grant.Spec.ForProvider.Actions, "consume") {
+		if err := e.spareConsumers(ctx); err != nil {
+			return err
+		}
+	}
+	return e.Session.Revoke(ctx, e.Name)
+}
+
+// collection is how long the garbage collector may take to reach all the parts of one owner, in whatever order.
+const collection = 5 * time.Second
+
+// spareConsumers waits while the target's own deletion may be waiting for this role to drain it.
+func (e *external) spareConsumers(ctx context.Context) error {
+	const wayOn = "To revoke it now, take consume out of actions"
+	kind := v1alpha1.NamespaceKind
+	if e.Name.Topic != "" {
+		kind = v1alpha1.TopicKind
+	}
+	targets, err := e.List(ctx, kind, client.InNamespace(e.grant.Namespace), client.MatchingFields{lifecycle.ByPin: e.Name.Parent().String()})
+	if err != nil {
+		return err
+	}
+	for _, target := range targets {
+		switch pin := target.GetPin(); {
+		case pin == nil || !pin.Owner || pin.Cluster != e.grant.Annotations[v1alpha1.AnnotationPinnedCluster]:
+		case meta.WasDeleted(target):
+			return guard.Blocked(fmt.Errorf("%s %s is being deleted, and this role may have to drain it first", kind, target.GetName()), wayOn)
+		case meta.HaveSameController(e.grant, target) && time.Since(e.grant.DeletionTimestamp.Time) < collection:
+			return guard.Blocked(fmt.Errorf("%s %s has the same owner, and may be deleted in the next few seconds", kind, target.GetName()), wayOn)
+		}
+	}
+	return nil
+}
