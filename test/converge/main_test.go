@@ -149,7 +149,7 @@ func (f fixture) waitExists(path string, want bool) {
 
 // Reasons of events.
 const (
-	driftEvent    = "DriftDetected"
+	driftEvent    = "DriftRepaired"
 	adoptionEvent = "Adopted"
 )
 

@@ -71,7 +71,7 @@ func TestChangedAndDeletedTopicIsRepairedWithEvents(t *testing.T) {
 	f.WaitFor(f.orders+"/messageTTL", "21600")
 
 	f.Delete(f.orders)
-	topic.WaitEvent(driftEvent, "missing")
+	topic.WaitEvent(driftEvent, "none", "persistent://"+f.Name+"/shop/orders")
 	f.WaitFor(f.orders+"/messageTTL", "21600")
 	f.WaitFor(f.schemaPath("orders"), "{type: STRING}")
 }
