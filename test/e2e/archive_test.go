@@ -10,12 +10,6 @@ import (
 
 const bucket = "bucket: archive, region: eu-west-1, credentialsSecretName: s3"
 
-// archiveWorker has the test connector in place of the real aws-s3.
-func archiveWorker(t *testing.T) *testenv.Worker {
-	t.Helper()
-	return &testenv.Worker{}
-}
-
 func (p *platform) archiveGetsItsSettings(t *testing.T) {
 	team := p.newTeamWithSpace(t)
 	key := testenv.Secret(testenv.UniqueName())

@@ -27,7 +27,7 @@ func TestPlatform(t *testing.T) {
 	p.publish(t, testenv.Path(t), firstVersion)
 	p.kube = testenv.StartKubernetes(t)
 	p.startCrossplane(t)
-	p.pulsar = testenv.StartPulsar(t, testenv.PulsarOptions{Secure: true, Worker: archiveWorker(t)})
+	p.pulsar = testenv.StartPulsar(t, testenv.PulsarOptions{Secure: true, Worker: testenv.ConnectorWorker(t, "aws-s3")})
 
 	p.installProvider(t)
 	p.installConfiguration(t)
