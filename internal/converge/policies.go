@@ -99,7 +99,9 @@ func (s *Session) policy(ctx context.Context, row *policy.Row, target pulsar.Nam
 	var body []byte
 	var err error
 	switch {
-	case !s.polling || row.InDocument() || row.Name == policy.PropertiesRow || row.Local:
+	case row.Name == policy.PropertiesRow && target.Topic != "":
+		body, err = s.topicProperties(ctx, target, path)
+	case !s.polling || row.InDocument() || row.Local:
 		body, err = read()
 	case target.Topic == "":
 		body, err = s.Snapshot.keep(path, read, s.Snapshot.current(ctx).digest())

@@ -83,6 +83,25 @@ func (s *Session) Partitions(ctx context.Context, topic pulsar.Name) (int32, err
 	return metadata.Partitions, nil
 }
 
+// topicProperties reads a topic's properties without loading it. Their own path loads a non-partitioned
+// topic, and the broker may then delete it as idle.
+func (s *Session) topicProperties(ctx context.Context, topic pulsar.Name, path string) ([]byte, error) {
+	if _, read := s.seen[path]; read || topic.Domain == pulsar.NonPersistent {
+		return s.Read(ctx, path)
+	}
+	partitions, err := s.Partitions(ctx, topic)
+	if err != nil {
+		return nil, err
+	}
+	if partitions > 0 {
+		return s.Read(ctx, path)
+	}
+	ledger, err := pulsar.Get[struct {
+		Properties json.RawMessage `json:"properties"`
+	}](ctx, s, topic.Path("internal-info"))
+	return ledger.Properties, err
+}
+
 // CreateTopic creates a topic with no policy.
 func (s *Session) CreateTopic(ctx context.Context, name pulsar.Name, spec *v1alpha1.TopicParameters) error {
 	partitions := ptr.Deref(spec.Partitions, 0)
