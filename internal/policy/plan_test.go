@@ -80,6 +80,9 @@ func store(found Values, c Change) {
 	for _, key := range c.dropped() {
 		delete(m, key)
 	}
+	if c.Row.Name == OffloadRow && m[offloadDriver] == nil {
+		clear(m)
+	}
 	found[c.Row.Name] = m.value()
 }
 

@@ -28,7 +28,13 @@ func (e *Error) Error() string {
 // Unreachable is a call that got no whole answer. It may still have taken effect.
 type Unreachable struct{ Err error }
 
-func (u *Unreachable) Error() string { return "no answer from the broker: " + u.Err.Error() }
+// fleeting matches a socket's local port and the time of day, which would change a status at every retry.
+var fleeting = regexp.MustCompile(`\S+:\d+->|current time \S+ is `)
+
+func (u *Unreachable) Error() string {
+	return "no answer from the broker: " + fleeting.ReplaceAllString(u.Err.Error(), "")
+}
+
 func (u *Unreachable) Unwrap() error { return u.Err }
 
 // Status returns the HTTP status of an *Error, else 0.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -52,17 +51,24 @@ const (
 )
 
 func (p *Pass) holdOf(mg v1alpha1.Resource) hold {
-	switch reason := mg.GetCondition(xpv2.TypeReady).Reason; {
+	switch {
 	case isObserver(mg) || pinnedName(mg) != p.Name:
 		return unheld
 	case mg.GetPin() != nil && mg.GetPin().Owner && mg.GetPin().Cluster == p.config.ClusterID:
 		return confirmedHold
-	case reason == v1alpha1.ReasonNotAllowed || reason == v1alpha1.ReasonNameMismatch:
-		return unheld
 	case mg.GetAnnotations()[v1alpha1.AnnotationPinnedCluster] == p.config.ClusterID:
 		return annotatedHold
 	}
 	return unheld
+}
+
+// credible reports whether another resource could have come by its pin honestly.
+func (e *external[M]) credible(ctx context.Context, other v1alpha1.Resource) bool {
+	if _, err := naming.Resolve(other, e.Name.Parent()); err != nil {
+		return false
+	}
+	cfg, err := e.Configs.Get(ctx, other)
+	return err == nil && cfg.ClusterID == e.config.ClusterID && cfg.Allow(ctx, other, e.Name) == nil
 }
 
 func olderFirst(a, b v1alpha1.Resource) int {
@@ -79,7 +85,8 @@ func (e *external[M]) checkOwner(ctx context.Context, mg M) error {
 		return err
 	}
 	holders = slices.DeleteFunc(holders, func(other v1alpha1.Resource) bool {
-		return other.GetUID() == mg.GetUID() || e.holdOf(other) == unheld
+		hold := e.holdOf(other)
+		return other.GetUID() == mg.GetUID() || hold == unheld || hold == annotatedHold && !e.credible(ctx, other)
 	})
 	owner := slices.MinFunc(append(holders, mg), func(a, b v1alpha1.Resource) int {
 		return cmp.Or(cmp.Compare(e.holdOf(b), e.holdOf(a)), olderFirst(a, b))

@@ -3,15 +3,11 @@ package lifecycle
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 )
 
 const maxMessage = 2000
-
-// localPort matches what differs from one failed connection to the next, and would cost a write each time.
-var localPort = regexp.MustCompile(`(read|write) (tcp|udp) \S+->`)
 
 // Clean makes a text fit for a condition, an event or the log: one bounded line with no secret.
 // Brokers echo what they refuse, as it was sent or as JSON.
@@ -33,7 +29,7 @@ func (p *Pass) Clean(text string) string {
 			text = strings.ReplaceAll(text, form, "[redacted]")
 		}
 	}
-	text = strings.ReplaceAll(localPort.ReplaceAllString(text, "$1 $2 "), "\n", "; ")
+	text = strings.ReplaceAll(text, "\n", "; ")
 	if len(text) > maxMessage {
 		text = text[:maxMessage] + "..."
 	}
