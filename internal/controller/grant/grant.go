@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	kmeta "k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
@@ -66,7 +67,8 @@ func (e *external) spareConsumers(ctx context.Context) error {
 		kind = v1alpha1.TopicKind
 	}
 	targets, err := e.List(ctx, kind, client.InNamespace(e.grant.Namespace), client.MatchingFields{lifecycle.ByPin: e.Name.Parent().String()})
-	if err != nil {
+	// No match means that the kind is not activated.
+	if err != nil && !kmeta.IsNoMatchError(err) {
 		return err
 	}
 	for _, target := range targets {

@@ -1,0 +1,7 @@
+.PHONY: chaos
+
+SEED ?= $(shell date +%s)
+ROUNDS ?= 20
+
+chaos: ## Edit resources at random under faults and crashes, for longer than make test does (SEED=7, ROUNDS=20)
+	go test -v -count 1 -timeout 0 -vet off -run TestFaultsAndCrashesLoseNothing ./test/chaos -seed $(SEED) -rounds $(ROUNDS)

@@ -1,0 +1,220 @@
+package chaos
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv/app"
+)
+
+var (
+	seed   = flag.Uint64("seed", 1, "picks the edits and the faults; timing still differs from run to run")
+	rounds = flag.Int("rounds", 2, "how many times to cause trouble and then check everything")
+)
+
+const stepsPerRound = 100
+
+func TestFaultsAndCrashesLoseNothing(t *testing.T) {
+	t.Logf("to repeat this run: make chaos SEED=%d ROUNDS=%d", *seed, *rounds)
+	broker := testenv.StartPulsar(t, testenv.PulsarOptions{})
+	proxy := testenv.StartProxy(t, broker)
+	ns, provider := startBehind(t, proxy, "2s")
+	w := &world{t: t, ns: ns, admin: broker.Admin(t), random: rand.New(rand.NewPCG(*seed, 0)), byHand: map[string]string{}}
+	w.populate()
+	faults := &weather{random: rand.New(rand.NewPCG(*seed, 1))}
+
+	for round := 0; round < *rounds && !t.Failed(); round++ {
+		proxy.Inject(faults.choose)
+		for step := range stepsPerRound {
+			w.step()
+			// This sets the pace, so that edits and crashes meet passes at every stage.
+			time.Sleep(time.Duration(w.random.IntN(200)) * time.Millisecond)
+			switch {
+			case step%30 == 29:
+				provider.Kill()
+				provider.Start(t)
+			case step == stepsPerRound/2 && round%2 == 0:
+				broker.Stop()
+				broker.Start(t)
+			}
+		}
+		proxy.Heal()
+		w.verify(app.Connect(t, broker))
+	}
+	t.Logf("%d calls, %d faults; %d edits, %d deletes of which %d waited for backlog; %d messages", proxy.Calls(), faults.count(), w.edits, w.deletes, w.held, w.messages)
+	if faults.count() == 0 || w.messages == 0 {
+		t.Error("the run had no fault or no message, and so shows nothing")
+	}
+}
+
+// weather gives a fault to one read in twenty, and to one write in four.
+type weather struct {
+	mu       sync.Mutex
+	random   *rand.Rand
+	injected int
+}
+
+func (w *weather) choose(r *http.Request) testenv.Fault {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	odds := 4
+	if r.Method == http.MethodGet {
+		odds = 20
+	}
+	if w.random.IntN(odds) != 0 {
+		return nil
+	}
+	w.injected++
+	faults := []testenv.Fault{
+		testenv.DropReply, testenv.DropReply, testenv.HangUp, testenv.Delay(time.Duration(w.random.IntN(1500)) * time.Millisecond),
+		testenv.Page(http.StatusInternalServerError), testenv.Page(http.StatusServiceUnavailable), testenv.Page(http.StatusNotFound),
+	}
+	return faults[w.random.IntN(len(faults))]
+}
+
+func (w *weather) count() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.injected
+}
+
+// A world is the users' side of the run, which reaches the broker without the proxy.
+type world struct {
+	t      *testing.T
+	ns     *testenv.Namespace
+	admin  testenv.Admin
+	random *rand.Rand
+	slots  []*slot
+	// byHand has the value at each path that no resource declares.
+	byHand map[string]string
+
+	edits, deletes, held, messages int
+}
+
+func (w *world) setByHand(path, value string) {
+	w.admin.Post(path, value)
+	w.admin.WaitFor(path, value)
+	w.byHand[path] = value
+}
+
+func (w *world) populate() {
+	add := func(s *slot) { w.slots = append(w.slots, s) }
+	at := func(path string) func() bool { return func() bool { return w.admin.Exists(path) } }
+	listed := func(path, name string) func() bool {
+		return func() bool { return strings.Contains(w.admin.Get(path), `"`+name+`"`) }
+	}
+	for _, short := range []string{"a", "b"} {
+		name := w.ns.Name + "/" + short
+		path, old := "namespaces/"+name, "persistent/"+name+"/old"
+		w.admin.CreateNamespace(name)
+		w.admin.Put(old+"/partitions", "2")
+		w.setByHand(path+"/autoTopicCreation", `{"allowAutoTopicCreation":false}`)
+		w.setByHand(path+"/maxConsumersPerTopic", "77")
+		w.setByHand(old+"/maxConsumers", "78")
+		w.admin.Post(path+"/permissions/byHand", `["produce"]`)
+		w.admin.Put(path+"/property/byHand/x", "")
+		w.byHand[path+"/permissions"], w.byHand[path+"/properties"] = "byHand: [produce]", "byHand: x"
+
+		add(&slot{kind: "Namespace", name: short, identity: "tenant: $NS", path: path, fields: namespaceFields, exists: at(path), permanent: true})
+		add(&slot{kind: "Namespace", name: short + "-empty", identity: "tenant: $NS", path: path + "-empty", fields: namespaceFields, exists: at(path + "-empty")})
+		add(&slot{kind: "Topic", name: short + "-old", identity: "name: " + name + "/old", path: old, fields: topicFields, exists: at(old + "/partitions"), permanent: true})
+		for i := range 3 {
+			topic := fmt.Sprint(short, i)
+			path := "persistent/" + name + "/" + topic
+			add(&slot{kind: "Topic", name: topic, identity: fmt.Sprintf("namespace: %s, partitions: %d", name, i), path: path, fields: topicFields, exists: at(path + "/partitions")})
+		}
+		add(&slot{kind: "Grant", name: short, identity: "role: app, actions: [consume], namespace: " + name, exists: listed(path+"/permissions", "app")})
+
+		quiet := "persistent/" + name + "/quiet"
+		w.admin.Put(quiet+"/partitions", "2")
+		add(&slot{kind: "Subscription", name: short, identity: "name: billing, topic: " + name + "/quiet", path: quiet, exists: listed(quiet+"/subscriptions", "billing"),
+			fields: []field{{"properties: {team: v%d}", "/subscription/billing/properties", "team: v%d", "{}"}}})
+	}
+}
+
+// step makes one random move.
+func (w *world) step() {
+	s := w.slots[w.random.IntN(len(w.slots))]
+	if s.deleting && !s.object.Exists() {
+		w.expectGone(s)
+	}
+	switch move := w.random.IntN(10); {
+	case s.deleting && s.unconsumed == 0:
+		// It may go at any moment.
+	case s.object != nil && !s.deleting && move < 2 && !s.permanent:
+		w.deletes++
+		s.deleting = true
+		s.object.Delete()
+	case s.object != nil && move < 5 && s.kind == "Topic" && s.exists():
+		w.publish(s)
+	default:
+		w.edits++
+		s.apply(w.ns, w.random)
+	}
+}
+
+func (w *world) publish(s *slot) {
+	// A broker that has just started needs a moment, and the provider may still be making partitions.
+	testenv.Eventually(w.t, func() error {
+		if reply := w.admin.Do(http.MethodPut, s.path+"/subscription/audit", ""); reply.Status/100 != 2 && reply.Status != http.StatusConflict {
+			return fmt.Errorf("cannot subscribe to %s: %v", s.path, reply)
+		}
+		return nil
+	})
+	n := 1 + w.random.IntN(5)
+	w.admin.Publish(strings.TrimPrefix(s.path, "persistent/"), n)
+	s.unconsumed += n
+	w.messages += n
+}
+
+func (w *world) expectGone(s *slot) {
+	if s.unconsumed > 0 {
+		w.t.Errorf("%s went with %d unconsumed messages", s.object, s.unconsumed)
+	}
+	if s.exists() {
+		w.t.Errorf("%s went, and the broker still has what it stood for", s.object)
+	}
+	s.object, s.deleting, s.unconsumed = nil, false, 0
+}
+
+// verify checks that the broker comes to hold the last specs, all that was set by hand, and every message.
+func (w *world) verify(consumer app.App) {
+	for _, s := range w.slots {
+		switch {
+		case s.object == nil:
+			continue
+		case !s.deleting:
+			s.object.WaitReady()
+			if !s.exists() {
+				w.t.Fatalf("%s is Ready, and the broker lacks it", s.object)
+			}
+			s.verify(w.admin.Expect)
+		case s.unconsumed > 0:
+			w.held++
+			s.object.WaitFor("Ready=False", "DeletionBlocked", "backlog")
+			s.verify(w.admin.WaitFor)
+		}
+		if s.unconsumed > 0 {
+			consumer.Drain(strings.TrimPrefix(s.path, "persistent/"), "audit", s.unconsumed)
+			s.unconsumed = 0
+		}
+		if s.deleting && s.kind == "Topic" {
+			// Retention would keep what was consumed.
+			_ = s.object.TryPatch("spec: {forProvider: {deletionGuard: Clients}}") // It may be gone already.
+		}
+		if s.deleting {
+			s.object.WaitGone()
+			w.expectGone(s)
+		}
+	}
+	for path, value := range w.byHand {
+		w.admin.Expect(path, value)
+	}
+}

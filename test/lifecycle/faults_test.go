@@ -1,0 +1,112 @@
+package lifecycle
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+)
+
+// This test is not parallel, since all share the provider.
+func TestAProviderKilledDuringACreateGoesOnUnaided(t *testing.T) {
+	s := newSerialScene(t)
+	proxy, killed := s.proxy(), make(chan struct{})
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if r.Method != http.MethodPut {
+			return nil
+		}
+		return testenv.Then(func() {
+			proxy.Heal()
+			stack.Provider.Kill()
+			close(killed)
+		})
+	})
+	topic := s.Managed("Topic", "orders", inShop+", messageTTL: 1h, adoptionPolicy: Fail", viaProxy)
+	s.admin.WaitFor(s.ordersPath+"/partitions", "partitions: 0")
+	<-killed
+
+	stack.Provider.Start(t)
+	topic.WaitReady()
+	s.admin.Expect(s.ordersPath+"/messageTTL", "3600")
+}
+
+func TestAnOutageIsReportedAndThenMadeUpFor(t *testing.T) {
+	s := newScene(t)
+	proxy := s.proxy()
+	topic := s.Managed("Topic", "orders", inShop+", messageTTL: 1h, maxProducers: 3", viaProxy).WaitReady()
+
+	proxy.InjectAll(testenv.HangUp)
+	topic.WaitFor("Ready=False", "BrokerUnreachable")
+	proxy.InjectAll(testenv.Page(http.StatusServiceUnavailable))
+	topic.Edit("messageTTL: 2h, maxProducers: null").WaitFor("Ready=False", "BrokerError")
+
+	proxy.Heal()
+	topic.WaitReady()
+	s.admin.Expect(s.ordersPath+"/messageTTL", "7200")
+	s.admin.Expect(s.ordersPath+"/maxProducers", "")
+}
+
+func TestAnHTML404NeverMeansGone(t *testing.T) {
+	s := newScene(t)
+	proxy := s.proxy()
+	all := []*testenv.Object{
+		s.Managed("Tenant", "acme", "name: $NS", viaProxy).WaitReady(),
+		s.Managed("Namespace", "shop", "tenant: $NS", viaProxy).WaitReady(),
+		s.Managed("Topic", "orders", inShop, viaProxy).WaitReady(),
+		s.Managed("Subscription", "billing", "topic: $NS/shop/orders", viaProxy).WaitReady(),
+		s.Managed("Grant", "writer", inShop+", role: writer, actions: [produce]", viaProxy).WaitReady(),
+	}
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if r.Method != http.MethodGet {
+			t.Errorf("the provider took a proxy's page for an answer, and sent %s %s", r.Method, r.URL)
+		}
+		return testenv.Page(http.StatusNotFound)
+	})
+	for _, o := range all {
+		o.WaitFor("Ready=False", "BrokerError")
+	}
+	for _, o := range all {
+		o.Delete().WaitFor("Ready=False", "404")
+	}
+
+	proxy.Heal()
+	for _, o := range all {
+		o.WaitGone()
+	}
+	if s.admin.Exists("tenants/" + s.Name) {
+		t.Error("the tenant still exists")
+	}
+}
+
+func TestAValueThatTheBrokerDropsIsReportedAndNotRewrittenAtEachPoll(t *testing.T) {
+	s := newScene(t)
+	proxy := s.proxy()
+	var writes atomic.Int64
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/maxProducers") {
+			writes.Add(1)
+			return testenv.Swallow
+		}
+		return nil
+	})
+	topic := s.Managed("Topic", "orders", inShop+", maxProducers: 3, messageTTL: 1h", viaProxy)
+	topic.WaitFor("Ready=False", "NotStored", "maxProducers")
+	s.admin.Expect(s.ordersPath+"/messageTTL", "3600")
+
+	testenv.Eventually(t, func() error {
+		before := writes.Load()
+		topic.Reconcile(5)
+		if more := writes.Load() - before; more > 0 {
+			return fmt.Errorf("5 more passes wrote the value %d more times", more)
+		}
+		return nil
+	})
+	topic.WaitFor("Ready=False", "NotStored")
+
+	proxy.Heal()
+	topic.Edit("maxProducers: 4").WaitReady()
+	s.admin.Expect(s.ordersPath+"/maxProducers", "4")
+}
