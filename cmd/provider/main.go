@@ -40,6 +40,7 @@ type flags struct {
 	LeaderElectionNamespace string `env:"POD_NAMESPACE" help:"The Kubernetes namespace of the lease. The default is the pod's."`
 	MetricsBindAddress      string `default:":8080" help:"Where to serve metrics. 0 is off."`
 	HealthProbeBindAddress  string `default:":8081" help:"Where to serve /healthz and /readyz. 0 is off."`
+	PprofBindAddress        string `default:"0" help:"Where to serve Go's profiles, which ask for no credentials. 0 is off."`
 
 	Debug   bool             `short:"d" help:"Log every pass."`
 	Version kong.VersionFlag `help:"Print the version."`
@@ -82,6 +83,7 @@ func run(f flags) error {
 		Client:                 client.Options{Cache: &client.CacheOptions{EnableReadYourWritesConsistency: new(true)}},
 		Metrics:                metrics.Options{BindAddress: f.MetricsBindAddress},
 		HealthProbeBindAddress: f.HealthProbeBindAddress,
+		PprofBindAddress:       f.PprofBindAddress,
 
 		LeaderElection:                f.LeaderElection,
 		LeaderElectionID:              "crossplane-leader-election-provider-pulsar",
