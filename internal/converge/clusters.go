@@ -67,13 +67,12 @@ func (c *comparison) guardClusters(ctx context.Context, row *policy.Row) error {
 		}
 	}
 	dropped := slices.DeleteFunc(found.List(), func(cluster string) bool { return slices.Contains(wanted.List(), cluster) })
-	if len(dropped) == 0 {
-		return nil
-	}
 	local, err := c.session.LocalCluster(ctx)
 	switch {
-	case err == nil && slices.Contains(dropped, local):
+	case err == nil && !slices.Contains(wanted.List(), local):
 		return problem.New(v1alpha1.ReasonClusterRemovalBlocked, "%s: must keep the local cluster %s, which would otherwise delete its topics", row.Name, local)
+	case len(dropped) == 0:
+		return nil
 	case !c.mayDrop:
 		return problem.New(v1alpha1.ReasonClusterRemovalBlocked,
 			"%s: dropping %s can delete the topics there, and messages not yet replicated; set allowClusterRemoval: true to do it", row.Name, strings.Join(dropped, ", "))

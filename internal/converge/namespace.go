@@ -27,7 +27,7 @@ func (s *Session) Namespace(ctx context.Context, name pulsar.Name, spec *v1alpha
 		spec: policy.OfNamespace(&spec.NamespacePolicies), mayDrop: spec.AllowClusterRemoval,
 	}
 	plan, err := c.plan(ctx, err == nil)
-	if plan.Exists {
+	if err == nil && plan.Exists {
 		seen.Name, seen.Bundles = name.String(), document.Bundles.Count
 		c.show(policy.OfNamespace(&seen.NamespacePolicies))
 	}

@@ -54,7 +54,7 @@ func (c *comparison) plan(ctx context.Context, exists bool) (Plan, error) {
 				continue
 			}
 			if err != nil && !unavailable(row, err) && !pulsar.IsForbidden(err) {
-				return Plan{}, err
+				return Plan{Exists: true}, err
 			}
 		}
 		if err == nil && exists {

@@ -33,26 +33,28 @@ func (s *Session) Topic(ctx context.Context, name pulsar.Name, spec *v1alpha1.To
 	}
 	plan, err := c.plan(ctx, err == nil)
 	if err != nil {
-		return Plan{}, err
+		return plan, err
 	}
 
 	var seen v1alpha1.TopicObservation
+	var idle, effective, schema error
 	if plan.Exists {
 		seen.Name, seen.Partitions = name.String(), &partitions
 		c.show(policy.OfTopic(&seen.TopicPolicies))
 		s.planPartitions(&plan, name, partitions, spec.Partitions)
-		if err := c.planIdleProtection(ctx, &plan, &seen); err != nil {
-			return Plan{}, err
-		}
+		idle = c.planIdleProtection(ctx, &plan, &seen)
 		if spec.ReportEffectivePolicies {
-			if seen.Effective, err = s.effective(ctx, name); err != nil {
-				return Plan{}, err
-			}
+			seen.Effective, effective = s.effective(ctx, name)
 		}
 	}
 	// Last, since schemaCompatibilityStrategy decides whether the schema is accepted.
-	if seen.SchemaInfo, err = s.planSchema(ctx, &plan, name, spec.SchemaInfo, status.SchemaInfo, o.Observer); err != nil {
-		return Plan{}, err
+	seen.SchemaInfo, schema = s.planSchema(ctx, &plan, name, spec.SchemaInfo, status.SchemaInfo, o.Observer)
+	for _, err := range []error{idle, effective, schema} {
+		if pulsar.IsForbidden(err) {
+			plan.Problems = append(plan.Problems, err)
+		} else if err != nil {
+			return Plan{Exists: plan.Exists}, err
+		}
 	}
 	*status = seen
 	return plan, nil

@@ -50,6 +50,11 @@ func (e *external[M]) connectToDelete(ctx context.Context, mg M) error {
 			return err
 		}
 	}
+	if cluster := pinnedCluster(mg); cluster != "" && cluster != e.config.ClusterID {
+		return problem.New(v1alpha1.ReasonDeletionBlocked,
+			"%s is pinned on %s, but the config now reaches %s; point it back, set its clusterID to the first if both are one cluster, or take Delete out of managementPolicies",
+			e.Name, cluster, e.config.ClusterID)
+	}
 	return e.open(ctx, mg)
 }
 

@@ -95,7 +95,13 @@ func (e *external[M]) observeToDelete(ctx context.Context, mg M) error {
 	if released, err := e.release(ctx, mg); released || err != nil {
 		return err
 	}
-	return e.compare(ctx)
+	err := e.compare(ctx)
+	if err != nil && e.plan.Exists {
+		// A policy that cannot be read must not keep deletionGuard from deciding.
+		e.frozen = true
+		return nil
+	}
+	return err
 }
 
 func (e *external[M]) Create(ctx context.Context, mg M) (managed.ExternalCreation, error) {
@@ -123,7 +129,7 @@ func (e *external[M]) createFailed(ctx context.Context, mg M, err error) error {
 		return problem.New(v1alpha1.ReasonParentMissing, "cannot create %s: %w", e.Name, err)
 	}
 	// If it is certain that nothing was created, whatever has that name later is someone else's.
-	if mg.Identity().Adoption == v1alpha1.AdoptionFail && !hasPin(e.before) && pulsar.IsRefusal(err) {
+	if mg.Identity().Adoption == v1alpha1.AdoptionFail && !e.pinnedHere() && pulsar.IsRefusal(err) {
 		if err := e.unpin(ctx, mg); err != nil {
 			return err
 		}

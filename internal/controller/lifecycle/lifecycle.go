@@ -42,6 +42,7 @@ type Kind[M v1alpha1.Resource] struct {
 type External interface {
 	// Observe compares it with the spec, and fills status.atProvider. It also runs after Create and
 	// after changes, where reads through the Session cost nothing. Updating is applying the plan's changes.
+	// Beside an error, the plan's Exists may say that it is safe to go on to Delete.
 	Observe(ctx context.Context) (converge.Plan, error)
 	// Create creates it. What Create leaves out, the next plan's changes add.
 	Create(ctx context.Context) error

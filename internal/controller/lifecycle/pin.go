@@ -19,10 +19,6 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/problem"
 )
 
-func hasPin(mg v1alpha1.Resource) bool {
-	return mg.GetPin() != nil || mg.GetAnnotations()[v1alpha1.AnnotationPinnedName] != ""
-}
-
 // pinnedName prefers the status, which users cannot edit. It returns the zero Name for no valid pin.
 func pinnedName(mg v1alpha1.Resource) pulsar.Name {
 	name, err := naming.Pinned(mg)
@@ -35,7 +31,24 @@ func pinnedName(mg v1alpha1.Resource) pulsar.Name {
 	return name
 }
 
+func pinnedCluster(mg v1alpha1.Resource) string {
+	if pin := mg.GetPin(); pin != nil {
+		return pin.Cluster
+	}
+	return mg.GetAnnotations()[v1alpha1.AnnotationPinnedCluster]
+}
+
+// pinnedHere reports whether a resource came to this pass with a pin that is not another cluster's.
+func (p *Pass) pinnedHere() bool {
+	cluster := pinnedCluster(p.before)
+	return pinnedName(p.before) == p.Name && (cluster == "" || cluster == p.config.ClusterID)
+}
+
 func (p *Pass) alreadyExists() error {
+	if cluster := pinnedCluster(p.before); cluster != "" {
+		return problem.New(v1alpha1.ReasonAlreadyExists,
+			"%s already exists on %s and adoptionPolicy is Fail; if that is the cluster %s that it is pinned on, give the config that clusterID", p.Name, p.config.ClusterID, cluster)
+	}
 	return problem.New(v1alpha1.ReasonAlreadyExists, "%s already exists in Pulsar and adoptionPolicy is Fail; choose another name, or set adoptionPolicy: Adopt", p.Name)
 }
 
@@ -43,9 +56,9 @@ func (p *Pass) alreadyExists() error {
 // One write stores the pin, the ownership record, the external name and the finalizer.
 func (e *external[M]) pin(ctx context.Context, mg M) error {
 	pin := &v1alpha1.Pin{Name: e.Name.String(), Cluster: e.config.ClusterID, Owner: !isObserver(mg)}
-	last, lastCluster := mg.GetPin(), mg.GetAnnotations()[v1alpha1.AnnotationPinnedCluster]
-	adopting := e.plan.Exists && pin.Owner && (!hasPin(mg) || last != nil && !last.Owner)
-	if adopting && !hasPin(mg) && mg.Identity().Adoption == v1alpha1.AdoptionFail {
+	last, lastCluster := mg.GetPin(), pinnedCluster(mg)
+	adopting := e.plan.Exists && pin.Owner && (!e.pinnedHere() || last != nil && !last.Owner)
+	if adopting && !e.pinnedHere() && mg.Identity().Adoption == v1alpha1.AdoptionFail {
 		return e.alreadyExists()
 	}
 	if pin.Owner && (last == nil || *last != *pin) {
@@ -97,10 +110,8 @@ func (e *external[M]) record(ctx context.Context, mg M) error {
 // finalize lets a deleted resource go.
 func (r *reconciler[M]) finalize(ctx context.Context, o resource.Object) error {
 	p := passOf(ctx)
-	if p.secretName() != "" {
-		if err := p.unpublish(ctx, ""); err != nil {
-			return p.fail(err)
-		}
+	if err := p.unpublish(ctx, ""); err != nil {
+		return p.fail(err)
 	}
 	p.Name = pinnedName(p.mg)
 	err := client.IgnoreNotFound(r.patch(ctx, o.(M), func(o metav1.Object) { meta.RemoveFinalizer(o, managed.FinalizerName) }))

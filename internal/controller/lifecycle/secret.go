@@ -66,7 +66,7 @@ func (e *external[M]) publish(ctx context.Context) error {
 	case kerrors.IsNotFound(err):
 		secret.Namespace, secret.Name, secret.Type, secret.Data = key.Namespace, key.Name, resource.SecretTypeConnection, details
 		secret.Labels = map[string]string{v1alpha1.LabelPublishedBy: string(e.mg.GetUID())}
-		secret.Annotations = map[string]string{v1alpha1.AnnotationPinnedName: e.Name.String()}
+		secret.Annotations = map[string]string{v1alpha1.AnnotationPinnedName: e.Name.String(), v1alpha1.AnnotationPinnedCluster: e.config.ClusterID}
 		if err = e.kube.Create(ctx, secret, direct); err == nil {
 			err = e.unpublish(ctx, key.Name)
 		}
@@ -86,7 +86,8 @@ func (e *external[M]) publish(ctx context.Context) error {
 
 // inherits reports whether a Secret was published for this very thing by an earlier resource, as after a restore.
 func (e *external[M]) inherits(secret *corev1.Secret) bool {
-	return secret.Labels[v1alpha1.LabelPublishedBy] != "" && secret.Annotations[v1alpha1.AnnotationPinnedName] == e.Name.String() && !isObserver(e.mg)
+	return secret.Labels[v1alpha1.LabelPublishedBy] != "" && !isObserver(e.mg) &&
+		secret.Annotations[v1alpha1.AnnotationPinnedName] == e.Name.String() && secret.Annotations[v1alpha1.AnnotationPinnedCluster] == e.config.ClusterID
 }
 
 // unpublish deletes the resource's connection Secrets, but for one.

@@ -44,5 +44,8 @@ func (e *external) Create(ctx context.Context) error {
 }
 
 func (e *external) Delete(ctx context.Context) error {
-	return guard.DeleteTopic(ctx, e.Session.Client, e.Name, e.topic.Spec.ForProvider.DeletionGuard)
+	// The broker drops the topic's grants from the namespace's document.
+	return e.Session.WriteDocument(ctx, e.Name, false, func() error {
+		return guard.DeleteTopic(ctx, e.Session.Client, e.Name, e.topic.Spec.ForProvider.DeletionGuard)
+	})
 }
