@@ -1,0 +1,133 @@
+// Package export writes manifests for what a Pulsar cluster holds.
+package export
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/manifest"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+)
+
+// An Exporter reads a cluster. It never writes to it.
+type Exporter struct {
+	Client     *pulsar.Client
+	Management manifest.Management
+	// Namespace is the Kubernetes namespace of the manifests, or empty.
+	Namespace     string
+	Subscriptions bool
+	Concurrency   int
+	Output        *Output
+
+	failed atomic.Int32
+}
+
+// Run exports what the patterns select, one namespace at a time. What cannot be read does not hold back the rest.
+func (e *Exporter) Run(ctx context.Context, patterns []Pattern) error {
+	groups, err := e.find(ctx, patterns)
+	if err != nil {
+		return err
+	}
+	for _, g := range groups {
+		e.Output.total += len(g.topics)
+	}
+	for _, g := range groups {
+		objects, err := e.group(ctx, g)
+		if err == nil && len(objects) > 0 {
+			err = e.Output.write(g.name, objects)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if n := e.failed.Load(); n > 0 {
+		return fmt.Errorf("the export is incomplete: %d of the things above could not be read", n)
+	}
+	return nil
+}
+
+func (e *Exporter) group(ctx context.Context, g group) ([]manifest.Object, error) {
+	if g.name.Namespace == "" {
+		if !g.selected {
+			return nil, nil
+		}
+		objects, err := e.tenant(ctx, g.name)
+		return objects, e.tolerate(g.name, err)
+	}
+
+	session := e.session()
+	grants, err := readGrants(ctx, session, g.name)
+	if err != nil {
+		return nil, e.tolerate(g.name, err)
+	}
+	var objects []manifest.Object
+	if g.selected {
+		if objects, err = e.namespace(ctx, session, g.name); err != nil {
+			return nil, e.tolerate(g.name, err)
+		}
+		objects = append(objects, e.grants(g.name, grants.Namespace)...)
+	}
+	topics := make([][]manifest.Object, len(g.topics))
+	err = e.each(ctx, len(g.topics), func(ctx context.Context, i int) (err error) {
+		defer e.Output.advance()
+		name := g.topics[i]
+		if topics[i], err = e.topic(ctx, name); len(topics[i]) > 0 {
+			topics[i] = append(topics[i], e.grants(name, grants.Topics[name.String()])...)
+		}
+		return e.tolerate(name, err)
+	})
+	if g.selected {
+		e.warnOfStrayGrants(g, grants)
+	}
+	return append(objects, slices.Concat(topics...)...), err
+}
+
+func (e *Exporter) session() *converge.Session { return &converge.Session{Client: e.Client} }
+
+// finish makes a manifest of a resource, unless the API server would refuse it.
+func (e *Exporter) finish(mg api.Resource, name pulsar.Name) []manifest.Object {
+	if err := e.check(mg, name); err != nil {
+		e.warn(name, "left out: %v", err)
+		return nil
+	}
+	return []manifest.Object{mg}
+}
+
+func (e *Exporter) check(mg api.Resource, name pulsar.Name) error {
+	e.Management.Apply(mg)
+	mg.SetName(manifest.NameOf(name))
+	mg.SetNamespace(e.Namespace)
+	return manifest.Check(mg)
+}
+
+// tolerate reports an error that concerns one thing alone, and returns any other. What was deleted meanwhile is no error.
+func (e *Exporter) tolerate(name pulsar.Name, err error) error {
+	switch {
+	case pulsar.IgnoreNotFound(err) == nil:
+	case converge.Hopeless(err):
+		return fmt.Errorf("%s: %w", name, err)
+	default:
+		e.failed.Add(1)
+		e.warn(name, "could not be read: %v", err)
+	}
+	return nil
+}
+
+func (e *Exporter) each(ctx context.Context, n int, f func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(e.Concurrency)
+	for i := range n {
+		group.Go(func() error { return f(ctx, i) })
+	}
+	return group.Wait()
+}
+
+func (e *Exporter) warn(name pulsar.Name, format string, args ...any) {
+	e.Output.warn(fmt.Sprintf("%s: %s", name, fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,43 @@
+package manifest
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+)
+
+// maxPart is such that four parts and a digest leave room for the suffix of an event's name.
+const maxPart = 50
+
+var unfit = regexp.MustCompile(`[^a-z0-9]+`)
+
+// Name joins any texts into a Kubernetes name. The same parts always give the same name, and other parts
+// another: where a part had to be changed, the name ends in -- and a digest, as no unchanged name can.
+func Name(parts ...string) string {
+	labels := make([]string, len(parts))
+	for i, part := range parts {
+		label := strings.Trim(unfit.ReplaceAllString(strings.ToLower(part), "-"), "-")
+		if labels[i] = strings.TrimRight(label[:min(len(label), maxPart)], "-"); labels[i] == "" {
+			labels[i] = "x"
+		}
+	}
+	name := strings.Join(labels, ".")
+	if slices.Equal(labels, parts) {
+		return name
+	}
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return fmt.Sprintf("%s--%x", name, digest[:5])
+}
+
+// NameOf returns the Kubernetes name for something in Pulsar, such as acme.shop.orders.
+func NameOf(n pulsar.Name) string {
+	if n.Domain == pulsar.NonPersistent {
+		// No topic's name has a slash, so this cannot be that of a persistent one.
+		n.Topic += "/" + n.Domain
+	}
+	return Name(slices.DeleteFunc([]string{n.Tenant, n.Namespace, n.Topic, n.Local}, func(part string) bool { return part == "" })...)
+}
