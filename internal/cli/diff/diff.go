@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"golang.org/x/sync/errgroup"
 
@@ -164,6 +165,9 @@ func (c *comparison) compare(ctx context.Context) error {
 func (c *comparison) judge(ctx context.Context, plan converge.Plan) error {
 	pinned := c.mg.GetAnnotations()[api.AnnotationPinnedName] != ""
 	switch {
+	case meta.IsPaused(c.mg):
+		c.Notes = append(c.Notes, "it is paused, so nothing would change")
+		return nil
 	case !plan.Exists && !c.mg.may(xpv2.ManagementActionCreate):
 		return errors.New("it does not exist in Pulsar, and the resource may not create it")
 	case !plan.Exists:

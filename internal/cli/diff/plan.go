@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/utils/ptr"
@@ -99,7 +100,7 @@ func (c *comparison) references(ctx context.Context, p *api.SharedPolicies, repl
 	o.Held[policy.ReplicationRow] = c.clusters(ctx, replication.Links(), &p.ReplicationClusters)
 	for _, ref := range policy.OffloadSecrets(p.OffloadPolicies) {
 		if value, found := c.run.secret(c.mg.GetNamespace(), ref); found {
-			o.Secrets[ref] = value
+			o.Secrets[ref] = strings.TrimSpace(value)
 		} else {
 			c.Notes = append(c.Notes, fmt.Sprintf("%s: the key %s of the Secret %s is not among the files, so it is not compared", policy.OffloadRow, ref.Key, ref.Name))
 		}
