@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -220,5 +221,9 @@ func (i *issuer) discover(ctx context.Context) (string, error) {
 }
 
 func (i *issuer) unauthenticated(err error) error {
+	// The socket's local port would make each failure a new message.
+	if socket, ok := errors.AsType[*net.OpError](err); ok {
+		err = socket.Err
+	}
 	return problem.New(v1alpha1.ReasonUnauthenticated, "credentials.oauth2: no token from %s: %w", i.url, err)
 }

@@ -162,11 +162,7 @@ type health struct {
 
 const yes, no, unknown = corev1.ConditionTrue, corev1.ConditionFalse, corev1.ConditionUnknown
 
-var (
-	brokerVersion = regexp.MustCompile(`^\d+\.\d[\w.+-]{0,60}$`)
-	// The local port of a socket, or the time of day, would change the status at every probe.
-	fleeting = regexp.MustCompile(`\S+:\d+->|current time \S+ is `)
-)
+var brokerVersion = regexp.MustCompile(`^\d+\.\d[\w.+-]{0,60}$`)
 
 // probe asks for the broker's version, which any authenticated role may read.
 func (c *Config) probe(ctx context.Context) health {
@@ -184,7 +180,7 @@ func (c *Config) probe(ctx context.Context) health {
 		netErr, ok := errors.AsType[net.Error](err)
 		return health{
 			reachable: reachable, authenticated: authenticated, timedOut: ok && netErr.Timeout(),
-			err: problem.New(reason, "%s%.500s", field, fleeting.ReplaceAllString(message, "")),
+			err: problem.New(reason, "%s%.500s", field, message),
 		}
 	}
 	switch {

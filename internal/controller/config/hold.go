@@ -29,7 +29,7 @@ const (
 
 // setupHolds keeps a config while resources use it, and the Secrets of a ProviderConfig as long.
 func (c *Configs) setupHolds(mgr ctrl.Manager) error {
-	err := ctrl.NewControllerManagedBy(mgr).Named("config/users").
+	err := ctrl.NewControllerManagedBy(mgr).Named("config/users").WithOptions(severalWorkers).
 		Watches(&v1alpha1.ProviderConfig{}, &handler.EnqueueRequestForObject{}).
 		Watches(&v1alpha1.ClusterProviderConfig{}, &handler.EnqueueRequestForObject{}).
 		Watches(&v1alpha1.ProviderConfigUsage{}, onChange(c.recount)).
@@ -37,7 +37,7 @@ func (c *Configs) setupHolds(mgr ctrl.Manager) error {
 	if err != nil {
 		return err
 	}
-	return ctrl.NewControllerManagedBy(mgr).Named("config/secrets").
+	return ctrl.NewControllerManagedBy(mgr).Named("config/secrets").WithOptions(severalWorkers).
 		Watches(metadataOf("Secret"), &handler.EnqueueRequestForObject{}).
 		Watches(&v1alpha1.ProviderConfig{}, onChange(func(_ context.Context, pc client.Object, q queue) {
 			for _, secret := range secretsOf(pc) {
@@ -78,18 +78,17 @@ func (c *Configs) holdConfig(ctx context.Context, req reconcile.Request) (reconc
 	if meta.WasDeleted(pc) {
 		reader = c.client
 	}
-	usages := &v1alpha1.ProviderConfigUsageList{}
-	if err := reader.List(ctx, usages, client.MatchingFields{byConfig: req.String()}, client.UnsafeDisableDeepCopy); err != nil {
+	users, err := countUsers(ctx, reader, req.NamespacedName)
+	if err != nil {
 		return reconcile.Result{}, err
 	}
-	users := int64(len(usages.Items))
 	if meta.WasDeleted(pc) && users == 0 {
 		return reconcile.Result{}, c.setFinalizer(ctx, pc, configFinalizer, false)
 	}
 	if err := c.setFinalizer(ctx, pc, configFinalizer, true); err != nil {
 		return reconcile.Result{}, err
 	}
-	err := c.patchStatus(ctx, pc, status, func() {
+	err = c.patchStatus(ctx, pc, status, func() {
 		status.Users = users
 		if meta.WasDeleted(pc) {
 			message := fmt.Sprintf("waiting for the resources that use it to be deleted: %d left", users)
@@ -110,7 +109,23 @@ func (c *Configs) holdSecret(ctx context.Context, req reconcile.Request) (reconc
 		return reconcile.Result{}, err
 	}
 	inUse := slices.ContainsFunc(configs.Items, func(pc v1alpha1.ProviderConfig) bool { return pc.Status.Users > 0 })
+	if !inUse && meta.FinalizerExists(secret, secretFinalizer) {
+		// A count may be behind, and letting a deleted Secret go cannot be undone.
+		for _, pc := range configs.Items {
+			if users, err := countUsers(ctx, c.client, client.ObjectKeyFromObject(&pc)); err != nil {
+				return reconcile.Result{}, err
+			} else if users > 0 {
+				return reconcile.Result{RequeueAfter: countAfter}, nil
+			}
+		}
+	}
 	return reconcile.Result{}, c.setFinalizer(ctx, secret, secretFinalizer, inUse)
+}
+
+func countUsers(ctx context.Context, reader client.Reader, k key) (int64, error) {
+	usages := &v1alpha1.ProviderConfigUsageList{}
+	err := reader.List(ctx, usages, client.MatchingFields{byConfig: k.String()}, client.UnsafeDisableDeepCopy)
+	return int64(len(usages.Items)), err
 }
 
 func (c *Configs) setFinalizer(ctx context.Context, o client.Object, finalizer string, want bool) error {

@@ -131,7 +131,7 @@ func lockedPatch(o client.Object) client.Patch {
 	return client.MergeFromWithOptions(o.DeepCopyObject().(client.Object), client.MergeFromWithOptimisticLock{})
 }
 
-var oneWorker = controller.Options{MaxConcurrentReconciles: 1}
+var oneWorker, severalWorkers = controller.Options{MaxConcurrentReconciles: 1}, controller.Options{MaxConcurrentReconciles: 8}
 
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
