@@ -59,7 +59,7 @@ type InputConfig struct {
 	TimeoutMs *int64 `json:"timeoutMs,omitempty"`
 	// How often a failed message is retried before it goes to the dead-letter topic. The default is for ever.
 	// Immutable on a sink. Removing the field restores the default on a function that has no dead-letter topic.
-	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Minimum=1
 	// +optional
 	MaxMessageRetries *int32 `json:"maxMessageRetries,omitempty"`
 	// The topic for messages that ran out of retries. Immutable on a sink. Removing the field leaves it as it is.

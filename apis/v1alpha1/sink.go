@@ -8,7 +8,6 @@ import (
 
 // SinkParameters declare a sink.
 //
-// +kubebuilder:validation:XValidation:rule="!has(self.maxMessageRetries) || self.maxMessageRetries > 0",message="maxMessageRetries of a sink must be at least 1"
 // +kubebuilder:validation:XValidation:rule="!has(self.maxMessageRetries) || !has(oldSelf.maxMessageRetries) || self.maxMessageRetries == oldSelf.maxMessageRetries",message="maxMessageRetries is immutable"
 // +kubebuilder:validation:XValidation:rule="!has(self.deadLetterTopic) || !has(oldSelf.deadLetterTopic) || self.deadLetterTopic == oldSelf.deadLetterTopic",message="deadLetterTopic is immutable"
 // +kubebuilder:validation:XValidation:rule="!has(self.deadLetterTopicRef) || !has(oldSelf.deadLetterTopicRef) || self.deadLetterTopicRef.name == oldSelf.deadLetterTopicRef.name",message="deadLetterTopicRef is immutable"

@@ -17,7 +17,9 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/cluster"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/config"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/function"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/grant"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/lifecycle"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/namespace"
@@ -31,6 +33,10 @@ var kinds = map[string]func(context.Context, *lifecycle.Env) error{
 	tenant.Kind.Name:       tenant.Kind.Setup,
 	namespace.Kind.Name:    namespace.Kind.Setup,
 	topic.Kind.Name:        topic.Kind.Setup,
+	cluster.Kind.Name:      cluster.Kind.Setup,
+	function.Sink.Name:     function.Sink.Setup,
+	function.Source.Name:   function.Source.Setup,
+	function.Function.Name: function.Function.Setup,
 	grant.Kind.Name:        grant.Kind.Setup,
 	subscription.Kind.Name: subscription.Kind.Setup,
 }

@@ -406,7 +406,7 @@ spec:
                       How often a failed message is retried before it goes to the dead-letter topic. The default is for ever.
                       Immutable on a sink. Removing the field restores the default on a function that has no dead-letter topic.
                     format: int32
-                    minimum: 0
+                    minimum: 1
                     type: integer
                   name:
                     description: |-

@@ -402,7 +402,7 @@ spec:
                       How often a failed message is retried before it goes to the dead-letter topic. The default is for ever.
                       Immutable on a sink. Removing the field restores the default on a function that has no dead-letter topic.
                     format: int32
-                    minimum: 0
+                    minimum: 1
                     type: integer
                   name:
                     description: |-
@@ -645,9 +645,6 @@ spec:
                     type: string
                 type: object
                 x-kubernetes-validations:
-                - message: maxMessageRetries of a sink must be at least 1
-                  rule: '!has(self.maxMessageRetries) || self.maxMessageRetries >
-                    0'
                 - message: maxMessageRetries is immutable
                   rule: '!has(self.maxMessageRetries) || !has(oldSelf.maxMessageRetries)
                     || self.maxMessageRetries == oldSelf.maxMessageRetries'

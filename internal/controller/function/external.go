@@ -1,0 +1,141 @@
+package function
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/lifecycle"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/document"
+	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+)
+
+type external struct {
+	*lifecycle.Pass
+	view
+
+	// declared is made once a pass, so that what is written is what allow admitted.
+	declared *declaration
+	// sent is true once this pass has given the worker the declared code.
+	sent bool
+}
+
+func (e *external) Observe(ctx context.Context) (converge.Plan, error) {
+	if e.declared == nil {
+		e.declared = new(declare(ctx, e.Pass, e.view))
+	}
+	found, err := e.read(ctx)
+	if pulsar.IgnoreNotFound(err) != nil {
+		return converge.Plan{}, err
+	}
+	wanted, missing := e.wanted(ctx, found)
+	o := e.Options()
+	if err != nil {
+		owned := e.rules.Compare(wanted, nil, nil).Owned
+		return converge.Plan{Owned: append(owned, e.codeRecord(document.Comparison{})...)}, e.show(v1alpha1.ComponentState{}, nil)
+	}
+	if len(e.declared.problems) > 0 {
+		// Only a resource that is being deleted gets here.
+		return converge.Plan{Exists: true, Owned: o.Owned}, nil
+	}
+
+	mismatch := respell(wanted, found)
+	rules := e.rules
+	if found.Text(deadLetterTopic) != "" && !rules[maxMessageRetries].Fixed {
+		// The worker refuses a dead-letter topic without a limit, and cannot un-set the topic.
+		rules = rules.With(document.Table{maxMessageRetries: kept})
+	}
+	c := rules.Compare(wanted, o.Owned, e.withCode(found))
+	e.Redact(c.Undisclosed...)
+
+	plan := c.Plan(e)
+	plan.Owned = append(plan.Owned, e.codeRecord(c)...)
+	notRunning, err := e.report(ctx, c, found)
+	plan.Problems = slices.DeleteFunc(append(plan.Problems, missing, mismatch, notRunning), func(err error) bool { return err == nil })
+	return plan, err
+}
+
+func (e *external) read(ctx context.Context) (document.Object, error) {
+	found, err := pulsar.Require[document.Object](ctx, e.Session, e.path(e.Name))
+	// A sink's list repeats the keys of inputSpecs, and in an update it would reset them.
+	delete(found, inputs)
+	return found, err
+}
+
+// wanted adds the values of configsFrom to the declaration. A key whose Secret is missing keeps its value.
+func (e *external) wanted(ctx context.Context, found document.Object) (wanted document.Object, missing error) {
+	wanted = maps.Clone(e.declared.wanted)
+	for _, from := range e.component.ConfigsFrom {
+		e.Redact(found.Text(e.configs, from.Key))
+		if value, err := e.Secret(ctx, "configsFrom", from.SecretKeyRef); err == nil {
+			wanted.Set(document.JSON(value), e.configs, from.Key)
+		} else {
+			wanted.Set(found.Get(e.configs, from.Key), e.configs, from.Key)
+			missing = errors.Join(missing, err)
+		}
+	}
+	return wanted, missing
+}
+
+// respell gives the wanted topics the worker's spelling, which is that of whoever created them there.
+// It returns an error, and gives up on the inputs, if they are other ones.
+func respell(wanted, found document.Object) error {
+	for _, path := range topicPaths {
+		if fullName(found.Text(path...)) == wanted.Text(path...) {
+			wanted.Set(found.Get(path...), path...)
+		}
+	}
+	specs := wanted.Child(inputSpecs)
+	delete(wanted, inputSpecs)
+	keys := found.Child(inputSpecs).Keys()
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		names[i] = fullName(key)
+		if spec := specs.Get(names[i]); spec != nil {
+			wanted.Set(spec, inputSpecs, key)
+		}
+	}
+	if names = converge.Sorted(names); specs != nil && !slices.Equal(names, specs.Keys()) {
+		return document.Immutable(inputs, converge.List(names), converge.List(specs.Keys()))
+	}
+	return nil
+}
+
+// Write implements document.Store.
+func (e *external) Write(ctx context.Context, next document.Object) error {
+	err := e.submit(ctx, e.Session.Client, http.MethodPut, e.Name, next)
+	e.sent = e.sent || err == nil
+	return err
+}
+
+// Confirm implements document.Store.
+func (e *external) Confirm(ctx context.Context, stored func(document.Object) bool) error {
+	return e.Session.Confirm(ctx, e.path(e.Name), func(body []byte) bool { return stored(e.withCode(document.Parse(body))) })
+}
+
+func (e *external) Create(ctx context.Context) error {
+	wanted, missing := e.wanted(ctx, nil)
+	if err := errors.Join(append(e.declared.problems, missing)...); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(e.code, func(field string) bool { return wanted.Get(field) != nil }) {
+		return problem.New(v1alpha1.ReasonInvalidSpec, "%s: must say where the code is, such as builtin://NAME", strings.Join(e.code, " or "))
+	}
+	if e.consumes() {
+		// The worker's own default is true, which would let a delete by hand drop the backlog.
+		wanted.Set(document.JSON(wanted.True(cleanupSubscription)), cleanupSubscription)
+	}
+	if err := e.submit(ctx, e.Session.Client, http.MethodPost, e.Name, wanted); err != nil {
+		return err
+	}
+	e.sent = true
+	return e.Session.Confirm(ctx, e.path(e.Name), converge.Exists)
+}
+
+func (k kind) consumes() bool { return k.rules[inputSpecs].Each != nil }

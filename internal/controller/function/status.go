@@ -1,0 +1,95 @@
+package function
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/document"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
+	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+)
+
+const (
+	statusPoll   = 500 * time.Millisecond
+	statusWithin = 20 * time.Second
+)
+
+// readStatus goes past the session, since instances come and go within a pass.
+func (e *external) readStatus(ctx context.Context) (status, error) {
+	return pulsar.Require[status](ctx, e.Session.Client, e.path(e.Name)+"/status")
+}
+
+// awaitStatus returns the first status that is done, or the last one in its time. The worker acts after it has answered.
+func (e *external) awaitStatus(ctx context.Context, done func(status) bool) (s status, err error) {
+	waited := wait.PollUntilContextTimeout(ctx, statusPoll, statusWithin, false, func(context.Context) (bool, error) {
+		s, err = e.readStatus(ctx)
+		return done(s), err
+	})
+	if wait.Interrupted(waited) {
+		return s, ctx.Err()
+	}
+	return s, waited
+}
+
+func (e *external) status(ctx context.Context) (status, error) {
+	if e.sent {
+		return e.awaitStatus(ctx, func(s status) bool { return s.running() || s.failure() != "" })
+	}
+	return e.readStatus(ctx)
+}
+
+// report fills status.atProvider, and says so if an instance does not run. A status that cannot be read counts
+// as that, so that it does not hold back the change or the deletion that would mend it.
+func (e *external) report(ctx context.Context, c document.Comparison, found document.Object) (notRunning, err error) {
+	state := v1alpha1.ComponentState{Name: e.Name.String(), ConfigKeys: found.Child(e.configs).Keys()}
+	switch s, err := e.status(ctx); {
+	case err != nil:
+		notRunning = problem.New(v1alpha1.ReasonNotRunning, "cannot tell whether the instances run: %w", err)
+	case !s.running():
+		notRunning = problem.New(v1alpha1.ReasonNotRunning, "%d of %d instances run: %s",
+			s.NumRunning, s.NumInstances, cmp.Or(headline(s.failure()), "the others are starting, or were stopped by hand"))
+		fallthrough
+	default:
+		state.NumInstances, state.NumRunning = &s.NumInstances, &s.NumRunning
+		state.LastError = e.Clean(headline(cmp.Or(s.failure(), s.latestException())))
+	}
+	return notRunning, e.show(state, e.shown(c, found))
+}
+
+// headline drops a Java stack trace.
+func headline(text string) string {
+	text, _, _ = strings.Cut(text, "\n\tat ")
+	return text
+}
+
+// shown returns the settings for status, in the spec's own fields and units.
+func (e *external) shown(c document.Comparison, found document.Object) document.Object {
+	shown := c.Declared
+	if e.Options().Observer {
+		shown = c.All
+	} else if e.settings.Get(inputSpecs) == nil {
+		delete(shown, inputSpecs)
+	}
+	var topics []string
+	for _, key := range found.Child(inputSpecs).Keys() {
+		if found.True(inputSpecs, key, regexPattern) {
+			shown.Set(document.JSON(key), topicsPattern)
+		} else {
+			topics = append(topics, key)
+		}
+	}
+	shown.Set(document.JSON(topics), inputs)
+	sizes, _ := document.Into[map[string]float64](shown.Child("resources")) // What is no number is shown as it is.
+	for _, member := range []string{"ram", "disk"} {
+		if bytes, ok := sizes[member]; ok {
+			shown.Set(document.JSON(policy.FormatSize(int64(bytes), policy.Bytes)), "resources", member)
+		}
+	}
+	return shown
+}

@@ -1,0 +1,89 @@
+package function
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"mime/multipart"
+	"net/textproto"
+	"slices"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/document"
+)
+
+// path returns the worker's path of a sink, source or function.
+func (k kind) path(name pulsar.Name) string {
+	return fmt.Sprintf("/admin/v3/%ss/%s/%s/%s", k.noun, pulsar.Escape(name.Tenant), pulsar.Escape(name.Namespace), pulsar.Escape(name.Local))
+}
+
+// submit creates or updates. The admin library cannot: it sends an omitted boolean as false, and an
+// update would lose the settings that its structs lack, such as a producer's batching.
+func (k kind) submit(ctx context.Context, c *pulsar.Client, method string, name pulsar.Name, config document.Object) error {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	part, err := form.CreatePart(textproto.MIMEHeader{
+		"Content-Disposition": {fmt.Sprintf(`form-data; name="%sConfig"`, k.noun)},
+		"Content-Type":        {"application/json"},
+	})
+	if err != nil {
+		return err
+	}
+	err = json.NewEncoder(part).Encode(config)
+	for _, field := range k.code {
+		if url := config.Text(field); url != "" && !isBuiltin(url) {
+			err = errors.Join(err, form.WriteField("url", url))
+		}
+	}
+	if err = errors.Join(err, form.Close()); err != nil {
+		return err
+	}
+	_, err = c.Do(ctx, pulsar.Call{Method: method, Path: k.path(name), Body: body.Bytes(), ContentType: form.FormDataContentType()})
+	return err
+}
+
+// A status is the worker's report on the instances of any of the kinds.
+type status struct {
+	NumInstances int32 `json:"numInstances"`
+	NumRunning   int32 `json:"numRunning"`
+	Instances    []struct {
+		Status struct {
+			Error  string      `json:"error"`
+			System []exception `json:"latestSystemExceptions"`
+			User   []exception `json:"latestUserExceptions"`
+			Sink   []exception `json:"latestSinkExceptions"`
+			Source []exception `json:"latestSourceExceptions"`
+		} `json:"status"`
+	} `json:"instances"`
+}
+
+type exception struct {
+	Text string `json:"exceptionString"`
+	At   int64  `json:"timestampMs"`
+}
+
+func (s status) running() bool { return s.NumInstances > 0 && s.NumRunning == s.NumInstances }
+
+// failure returns why an instance does not run. One that was stopped gives no reason.
+func (s status) failure() string {
+	for _, instance := range s.Instances {
+		if instance.Status.Error != "" {
+			return instance.Status.Error
+		}
+	}
+	return ""
+}
+
+func (s status) latestException() string {
+	var latest exception
+	for _, i := range s.Instances {
+		for _, e := range slices.Concat(i.Status.System, i.Status.User, i.Status.Sink, i.Status.Source) {
+			if e.At >= latest.At {
+				latest = e
+			}
+		}
+	}
+	return latest.Text
+}

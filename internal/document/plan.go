@@ -1,0 +1,84 @@
+package document
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+)
+
+// A Store is where a document is kept.
+type Store interface {
+	// Write replaces the document.
+	Write(ctx context.Context, next Object) error
+	// Confirm reads it until it shows a write.
+	Confirm(ctx context.Context, stored func(found Object) bool) error
+}
+
+// Plan returns a change for each top-level setting that differs. They share one write, which the first one makes.
+func (c Comparison) Plan(store Store) converge.Plan {
+	plan := converge.Plan{Exists: true, Owned: c.Owned}
+	var fields []string
+	for _, d := range c.differences {
+		if d.Rule.Fixed {
+			found, wanted := describe([]difference{d})
+			plan.Problems = append(plan.Problems, Immutable(d.Path[0], found, wanted))
+		} else {
+			fields = append(fields, d.Path[0])
+		}
+	}
+
+	var written bool
+	var refusal error
+	for _, field := range slices.Compact(fields) {
+		change := converge.Change{Field: field}
+		change.Found, change.Wanted = describe(c.toMend(field))
+		change.Apply = func(ctx context.Context) error {
+			if refusal != nil {
+				return problem.New(converge.Reason(refusal), "part of the same update")
+			}
+			if !written {
+				if written, refusal = true, store.Write(ctx, c.Next); refusal != nil {
+					return refusal
+				}
+			}
+			return store.Confirm(ctx, func(found Object) bool { return found != nil && !c.again(found).Differs(field) })
+		}
+		plan.Changes = append(plan.Changes, change)
+	}
+	return plan
+}
+
+// Immutable reports a difference that no update can mend.
+func Immutable(field, found, wanted string) error {
+	return problem.New(v1alpha1.ReasonInvalidSpec,
+		"%s: found %s, wanted %s, and Pulsar cannot change it; declare what was found, or delete the resource and create it again", field, found, wanted)
+}
+
+// Differs reports whether a write would change a top-level setting.
+func (c Comparison) Differs(field string) bool { return len(c.toMend(field)) > 0 }
+
+func (c Comparison) toMend(field string) []difference {
+	return slices.DeleteFunc(slices.Clone(c.differences), func(d difference) bool { return d.Rule.Fixed || d.Path[0] != field })
+}
+
+// describe never shows a Private value.
+func describe(differences []difference) (found, wanted string) {
+	var from, to []string
+	for _, d := range differences {
+		say := func(value, private string) string {
+			switch {
+			case value == "":
+				value = "unset"
+			case d.Rule.Private:
+				value = private
+			}
+			return strings.TrimSpace(entry(d.Path[1:]) + " " + value)
+		}
+		from, to = append(from, say(d.Found, "set")), append(to, say(d.Wanted, "as declared"))
+	}
+	return strings.Join(from, ", "), strings.Join(to, ", ")
+}
