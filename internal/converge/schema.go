@@ -44,7 +44,8 @@ func (s *Session) planSchema(ctx context.Context, plan *Plan, topic pulsar.Name,
 	if declared == nil && !(observer && plan.Exists) {
 		return nil, nil
 	}
-	base := pulsar.Path("schemas", topic.Tenant, topic.Namespace, topic.Topic)
+	// The broker decodes this one segment twice.
+	base := pulsar.Path("schemas", topic.Tenant, topic.Namespace, pulsar.Escape(topic.Topic))
 	var versions schemaVersions
 	if plan.Exists {
 		var err error
