@@ -130,11 +130,12 @@ func offloadSetting(member, legacyKey string) endpoint {
 		if c.Wanted != "" {
 			return []pulsar.Call{e.write(target, c.Wanted)}
 		}
+		legacy := e.write(target, "-1")
 		if member == deletionLag {
-			return []pulsar.Call{e.remove(target)}
+			legacy = e.remove(target)
 		}
-		// A threshold has no DELETE. -1 clears the legacy key, but in the object it means "never", not "inherit".
+		// That clears the legacy key, but leaves -1 or an object of defaults, which topics would inherit.
 		object := decode[members](Value(descend(current, []string{"offload_policies"})))
-		return append([]pulsar.Call{e.write(target, "-1")}, storeOffload(target, object, member)...)
+		return append([]pulsar.Call{legacy}, storeOffload(target, object, member)...)
 	})
 }
