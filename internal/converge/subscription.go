@@ -44,6 +44,15 @@ func (s *Session) Subscription(ctx context.Context, name pulsar.Name, spec *v1al
 		return Plan{}, seen, problem.New(v1alpha1.ReasonInvalidSpec, "name: %s is Pulsar's own subscription", name.Local)
 	}
 	cursors, complete, err := s.cursors(ctx, name)
+	if pulsar.Status(err) == http.StatusInternalServerError {
+		// Stats that cannot be read must not keep deletionGuard from deciding.
+		if names, unlisted := pulsar.Require[[]string](ctx, s.Client, name.Path("subscriptions")); unlisted == nil {
+			if slices.Contains(names, name.Local) {
+				return Plan{Exists: true}, seen, err
+			}
+			cursors, err = nil, nil
+		}
+	}
 	if err != nil {
 		return Plan{}, seen, err
 	}

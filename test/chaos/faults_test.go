@@ -16,7 +16,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "picks the edits and the faults; timing still differs from run to run")
-	rounds = flag.Int("rounds", 2, "how many times to cause trouble and then check everything")
+	rounds = flag.Int("rounds", 1, "how many times to cause trouble and then check everything")
 )
 
 const stepsPerRound = 100

@@ -110,3 +110,24 @@ func TestAValueThatTheBrokerDropsIsReportedAndNotRewrittenAtEachPoll(t *testing.
 	topic.Edit("maxProducers: 4").WaitReady()
 	s.admin.Expect(s.ordersPath+"/maxProducers", "4")
 }
+
+func TestGuardNoneForcesWhatCannotBeRead(t *testing.T) {
+	s := newScene(t)
+	proxy := s.proxy()
+	topic := s.Managed("Topic", "orders", inShop+", messageTTL: 1h", viaProxy).WaitReady()
+	subscription := s.Managed("Subscription", "billing", onOrders, viaProxy).WaitReady()
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if strings.HasSuffix(r.URL.Path, "/orders/messageTTL") || strings.HasSuffix(r.URL.Path, "/orders/stats") {
+			return testenv.Page(http.StatusInternalServerError)
+		}
+		return nil
+	})
+
+	waitBlocked(subscription.Delete(), "cannot be checked")
+	subscription.Edit("deletionGuard: None").WaitGone()
+	s.admin.Expect(s.ordersPath+"/subscriptions", "[]")
+
+	waitBlocked(topic.Delete(), "cannot be checked")
+	topic.Edit("deletionGuard: None").WaitGone()
+	s.expectTopic("orders", false)
+}

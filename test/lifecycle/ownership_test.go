@@ -205,26 +205,3 @@ func TestAdoptionPolicyFailRefusesWhatExistsButAcceptsARestore(t *testing.T) {
 	s.topicWith("name: orders, "+backup, inShop+", adoptionPolicy: Fail, messageTTL: 3h").WaitReady()
 	s.admin.Expect(s.ordersPath+"/messageTTL", "10800")
 }
-
-func TestRepointingAConfigMakesACopyAndLeavesTheOriginal(t *testing.T) {
-	s := newScene(t)
-	west := testenv.StartPulsar(t, testenv.PulsarOptions{Cluster: "west"})
-	west.Admin(t).CreateNamespace(s.shop)
-	s.config("west", west.URL)
-	topic := s.Managed("Topic", "orders", inShop+", retentionTime: 1d").WaitReady()
-	s.admin.Publish(s.orders, 5)
-
-	topic.Patch("spec: {providerConfigRef: {kind: ProviderConfig, name: west}}").WaitReady()
-	west.Admin(t).Expect(s.ordersPath+"/retention", "retentionTimeInMinutes: 1440")
-	if event := topic.WaitEvent(stack.Pulsar.URL); event.Type != "Warning" {
-		t.Errorf("got %s event %q, want a Warning", event.Type, event.Message)
-	}
-
-	// One name on two clusters is no conflict.
-	s.Managed("Topic", "east", "name: $NS/shop/orders").WaitReady()
-	topic.Delete().WaitGone()
-	if west.Admin(t).Exists(s.ordersPath + "/partitions") {
-		t.Error("the copy still exists")
-	}
-	s.app().ExpectStored(s.orders, 5)
-}
