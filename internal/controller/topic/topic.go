@@ -20,10 +20,20 @@ var Kind = lifecycle.Kind[*v1alpha1.Topic]{
 	Connect:  func(p *lifecycle.Pass, mg *v1alpha1.Topic) lifecycle.External { return &external{p, mg} },
 }
 
+// shadowSource is the property that makes a topic serve another's messages.
+const shadowSource = "PULSAR.SHADOW_SOURCE"
+
 func mentions(_ context.Context, _ *lifecycle.Pass, mg *v1alpha1.Topic) ([]pulsar.Name, error) {
 	names, err := policy.ShadowTopics(&mg.Spec.ForProvider.TopicPolicies)
 	if err != nil {
 		return nil, problem.New(v1alpha1.ReasonInvalidSpec, "%w", err)
+	}
+	if text, ok := mg.Spec.ForProvider.Properties[shadowSource]; ok {
+		source, err := pulsar.ParseTopic(text)
+		if err != nil {
+			return nil, problem.New(v1alpha1.ReasonInvalidSpec, "properties: %s: %w", shadowSource, err)
+		}
+		names = append(names, source)
 	}
 	return names, nil
 }
