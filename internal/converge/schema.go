@@ -72,12 +72,16 @@ func (s *Session) planSchema(ctx context.Context, plan *Plan, topic pulsar.Name,
 	for _, v := range slices.Backward(versions.All) {
 		seen := &v1alpha1.SchemaObservation{SchemaInfo: v.info(), Version: v.Version}
 		seen.Schema = ""
-		if meaning, _ := schema.Meaning(seen.Type, v.Data); meaning == wanted {
-			return seen, nil
+		if meaning, _ := schema.Meaning(seen.Type, v.Data); meaning != wanted {
+			if seen.Digest = v.tie(declared); seen.Digest != s.schemaTie && (last == nil || seen.Digest != last.Digest) {
+				continue
+			}
 		}
-		if seen.Digest = v.tie(declared); seen.Digest == s.schemaTie || last != nil && seen.Digest == last.Digest {
-			return seen, nil
+		if key := schema.OtherLayout(declared.Type, declared.Properties, v.Properties); key != "" {
+			plan.Problems = append(plan.Problems, problem.New(v1alpha1.ReasonRefused,
+				"schemaInfo.properties: version %d has the same definition with %s %q, and Pulsar cannot change that alone", v.Version, key, v.Properties[key]))
 		}
+		return seen, nil
 	}
 	plan.Changes = append(plan.Changes, Change{
 		Field: "schemaInfo", Found: found, Wanted: "the declared " + declared.Type + " schema among the versions",

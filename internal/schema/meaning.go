@@ -39,6 +39,17 @@ func Meaning(schemaType, definition string) (string, error) {
 	return schemaType + string(data), err
 }
 
+// OtherLayout returns a declared property that makes a KEY_VALUE schema another one than the stored, or "".
+// Brokers compare definitions only, and those of all primitive types are empty.
+func OtherLayout(schemaType string, declared, stored map[string]string) string {
+	for _, key := range []string{"key.schema.type", "value.schema.type", "kv.encoding.type"} {
+		if wanted, ok := declared[key]; ok && schemaType == "KEY_VALUE" && wanted != stored[key] {
+			return key
+		}
+	}
+	return ""
+}
+
 var primitives = map[string]bool{"": true, "null": true, "boolean": true, "int": true, "long": true, "float": true, "double": true, "bytes": true, "string": true}
 
 func qualify(name, namespace string) string {
