@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
@@ -50,11 +51,15 @@ func (c *comparison) plan(ctx context.Context, exists bool) (Plan, error) {
 		case !exists:
 			c.found[row.Name] = ""
 		default:
-			if err = c.read(ctx, row); err != nil && !concerned && unavailable(row, err) {
-				continue
-			}
-			if err != nil && !unavailable(row, err) && !pulsar.IsForbidden(err) {
+			switch err = c.read(ctx, row); {
+			case err == nil:
+			case !unavailable(row, err) && !pulsar.IsForbidden(err):
 				return Plan{Exists: true}, err
+			case !concerned && unavailable(row, err):
+				continue
+			case c.wanted[row.Name] == "" && !pulsar.IsForbidden(err):
+				// A broker that has no such policy has nothing to un-set.
+				c.found[row.Name], err = "", nil
 			}
 		}
 		if err == nil && exists {
@@ -68,6 +73,12 @@ func (c *comparison) plan(ctx context.Context, exists bool) (Plan, error) {
 
 	var changes []policy.Change
 	changes, plan.Owned = c.table.Plan(c.wanted, c.Owned, c.found)
+	if !exists {
+		// What the role may turn out unable to read is claimed later, or it could never be released.
+		plan.Owned = slices.DeleteFunc(plan.Owned, func(entry string) bool { row := c.table.Row(entry); return row != nil && row.Superuser })
+		// A non-persistent topic comes back with its old policies.
+		plan.Owned = append(plan.Owned, c.Owned...)
+	}
 	for _, change := range changes {
 		plan.Changes = append(plan.Changes, c.change(change))
 	}
@@ -187,6 +198,9 @@ func (c *comparison) change(change policy.Change) Change {
 
 func (c *comparison) write(ctx context.Context, change policy.Change) error {
 	s, path := c.session, change.Row.ReadPath(c.target)
+	if change.Row.Misaddressed && change.Wanted != "" && strings.ContainsAny(c.target.Topic, "+%") {
+		return problem.New(v1alpha1.ReasonRefused, "Pulsar would set it on another topic, since this one's name has + or %%; set it on the namespace")
+	}
 	s.forgetApplied()
 	for _, call := range change.Calls(c.target, s.seen[path]) {
 		if _, err := s.Do(ctx, call); err != nil {

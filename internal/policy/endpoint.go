@@ -44,6 +44,8 @@ type endpoint struct {
 	Since string
 	// Unapplied marks a topic policy whose read ignores applied=true.
 	Unapplied bool
+	// Misaddressed marks a write for which the broker decodes the topic's name twice.
+	Misaddressed bool
 	// inherits names the namespace's rows that a topic falls back on, if not the one of its own name.
 	inherits []string
 }
@@ -78,6 +80,7 @@ func (e endpoint) local() endpoint                    { e.Local = true; return e
 func (e endpoint) absentIs404() endpoint              { e.AbsentIs404 = true; return e }
 func (e endpoint) since(version string) endpoint      { e.Since = version; return e }
 func (e endpoint) unapplied() endpoint                { e.Unapplied = true; return e }
+func (e endpoint) misaddressed() endpoint             { e.Misaddressed = true; return e }
 func (e endpoint) inheriting(rows ...string) endpoint { e.inherits = rows; return e }
 
 func (e endpoint) by(calls func(Change, pulsar.Name, []byte) []pulsar.Call) endpoint {

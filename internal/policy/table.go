@@ -107,7 +107,7 @@ var definitions = []definition{
 	{field("topicAutoCreationConfig", topicAutoCreation, func(s Spec) **api.TopicAutoCreationConfig { return &s.namespace.TopicAutoCreationConfig }),
 		inDocument("autoTopicCreation", "autoTopicCreationOverride"), none},
 	{field("autoSubscriptionCreation", plain[api.AutoSubscriptionCreation](), func(s Spec) **api.AutoSubscriptionCreation { return &s.AutoSubscriptionCreation }),
-		inDocument("autoSubscriptionCreation", "autoSubscriptionCreationOverride"), onTopic("autoSubscriptionCreation")},
+		inDocument("autoSubscriptionCreation", "autoSubscriptionCreationOverride"), onTopic("autoSubscriptionCreation").misaddressed()},
 	{set("subscriptionTypesEnabled", func(s Spec) *[]string { return &s.SubscriptionTypesEnabled }),
 		inDocument("subscriptionTypesEnabled", "subscription_types_enabled"), onTopic("subscriptionTypesEnabled").unapplied()},
 	{field("subscriptionAuthMode", plain[string](), func(s Spec) **string { return &s.namespace.SubscriptionAuthMode }),
