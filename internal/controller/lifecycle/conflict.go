@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -151,6 +152,20 @@ func (e *external[M]) release(ctx context.Context, mg M) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+// bequeath hands over from an owner that may not delete, and so is never connected. It waits for nothing.
+func (r *reconciler[M]) bequeath(ctx context.Context, p *Pass, mg M) (err error) {
+	if pin := mg.GetPin(); pin == nil || !pin.Owner || may(mg, xpv2.ManagementActionDelete) {
+		return nil
+	}
+	if p.config, err = r.Configs.Get(ctx, mg); err == nil && p.config.ClusterID == pinnedCluster(mg) {
+		_, err = (&external[M]{reconciler: r, Pass: p}).release(ctx, mg)
+	}
+	if problem.Reason(err) != "" {
+		return nil
+	}
+	return err
 }
 
 // namesTheSame fails, so that deletion waits, while it cannot yet tell.

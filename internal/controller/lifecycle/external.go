@@ -118,6 +118,9 @@ func (e *external[M]) Create(ctx context.Context, mg M) (managed.ExternalCreatio
 		err = problem.New(v1alpha1.ReasonBrokerError, "the broker created %s and does not show it yet", e.Name)
 	}
 	if err == nil {
+		err = e.record(ctx, mg)
+	}
+	if err == nil {
 		err = e.update(ctx, mg)
 	}
 	_ = e.fail(err)
@@ -129,7 +132,8 @@ func (e *external[M]) createFailed(ctx context.Context, mg M, err error) error {
 		return problem.New(v1alpha1.ReasonParentMissing, "cannot create %s: %w", e.Name, err)
 	}
 	// If it is certain that nothing was created, whatever has that name later is someone else's.
-	if mg.Identity().Adoption == v1alpha1.AdoptionFail && !e.pinnedHere() && pulsar.IsRefusal(err) {
+	answer, _ := errors.AsType[*pulsar.Error](err)
+	if mg.Identity().Adoption == v1alpha1.AdoptionFail && !e.pinnedHere() && pulsar.IsRefusal(err) && answer.FromBroker {
 		if err := e.unpin(ctx, mg); err != nil {
 			return err
 		}

@@ -114,6 +114,9 @@ func (r *reconciler[M]) finalize(ctx context.Context, o resource.Object) error {
 		return p.fail(err)
 	}
 	p.Name = pinnedName(p.mg)
+	if err := r.bequeath(ctx, p, o.(M)); err != nil {
+		return p.fail(err)
+	}
 	err := client.IgnoreNotFound(r.patch(ctx, o.(M), func(o metav1.Object) { meta.RemoveFinalizer(o, managed.FinalizerName) }))
 	p.finalized = err == nil
 	return p.fail(err)

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
@@ -51,9 +52,10 @@ func (r *reconciler[M]) Reconcile(ctx context.Context, req reconcile.Request) (r
 	switch {
 	case err != nil || result.IsZero():
 		return result, err
-	case p.reported && p.err == nil && meta.WasDeleted(p.mg):
+	case p.reported && p.err == nil && meta.WasDeleted(p.mg) && p.before.GetCondition(xpv2.TypeReady).Reason != xpv2.ReasonDeleting:
+		// It has just been deleted. Should a client bring it back, later tries back off.
 		return reconcile.Result{RequeueAfter: 1, Priority: new(priorityNew)}, nil
-	case !p.reported || p.err != nil && !p.resting():
+	case !p.reported || meta.WasDeleted(p.mg) || p.err != nil && !p.resting():
 		return retry, nil
 	}
 	if p.err == nil {
