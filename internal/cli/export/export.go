@@ -76,16 +76,26 @@ func (e *Exporter) group(ctx context.Context, g group) ([]manifest.Object, error
 	topics := make([][]manifest.Object, len(g.topics))
 	err = e.each(ctx, len(g.topics), func(ctx context.Context, i int) (err error) {
 		defer e.Output.advance()
-		name := g.topics[i]
-		if topics[i], err = e.topic(ctx, name); len(topics[i]) > 0 {
-			topics[i] = append(topics[i], e.grants(name, grants.Topics[name.String()])...)
-		}
-		return e.tolerate(name, err)
+		topics[i], err = e.topicAndContents(ctx, g.topics[i], grants)
+		return e.tolerate(g.topics[i], err)
 	})
 	if g.selected {
 		e.warnOfStrayGrants(g, grants)
 	}
 	return append(objects, slices.Concat(topics...)...), err
+}
+
+func (e *Exporter) topicAndContents(ctx context.Context, name pulsar.Name, all grants) ([]manifest.Object, error) {
+	objects, err := e.topic(ctx, name)
+	if len(objects) == 0 {
+		return nil, err
+	}
+	objects = append(objects, e.grants(name, all.Topics[name.String()])...)
+	if !e.Subscriptions || name.Domain != pulsar.Persistent {
+		return objects, nil
+	}
+	subscriptions, err := e.subscriptions(ctx, name)
+	return append(objects, subscriptions...), err
 }
 
 func (e *Exporter) session() *converge.Session { return &converge.Session{Client: e.Client} }

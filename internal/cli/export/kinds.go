@@ -2,10 +2,6 @@ package export
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"maps"
-	"slices"
 
 	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/manifest"
@@ -17,7 +13,7 @@ import (
 func (e *Exporter) tenant(ctx context.Context, name pulsar.Name) ([]manifest.Object, error) {
 	plan, seen, err := e.session().Tenant(ctx, name, &api.TenantParameters{}, converge.Options{Observer: true})
 	if pulsar.IsForbidden(err) {
-		e.warn(name, "the Tenant is left out, since only a superuser can read one")
+		e.warn(name, "the Tenant is left out, since this role may not read it")
 		return nil, nil
 	}
 	if err != nil || !plan.Exists {
@@ -53,63 +49,33 @@ func (e *Exporter) namespace(ctx context.Context, s *converge.Session, name puls
 	})
 }
 
-// A ledger is what the metadata store holds of a non-partitioned topic. Reading it leaves the topic
-// unloaded. Reading properties or stats would load it, and a stock broker deletes a loaded topic that is idle.
-type ledger struct {
-	Properties map[string]string   `json:"properties"`
-	Cursors    map[string]struct{} `json:"cursors"`
-}
-
-var errFromLedger = errors.New("read from the ledger's metadata")
-
 func (e *Exporter) topic(ctx context.Context, name pulsar.Name) ([]manifest.Object, error) {
 	s, mg := e.session(), &api.Topic{}
-	partitions, err := s.Partitions(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	var held map[string]error
-	var stored ledger
-	if partitions == 0 && name.Domain == pulsar.Persistent {
-		held = map[string]error{policy.PropertiesRow: errFromLedger}
-		if stored, err = pulsar.Get[ledger](ctx, s, name.Path("internal-info")); err != nil {
-			return nil, err
-		}
-	}
 	spec := &mg.Spec.ForProvider
 	var seen api.TopicObservation
-	plan, err := s.Topic(ctx, name, spec, &seen, converge.Options{Observer: true, Held: held})
+	plan, err := s.Topic(ctx, name, spec, &seen, converge.Options{Observer: true})
 	if err = unread(plan, err); err != nil || !plan.Exists {
 		return nil, err
 	}
-
 	spec.Name, spec.TopicPolicies = seen.Name, seen.TopicPolicies
-	if held != nil {
-		spec.Properties = stored.Properties
-	}
-	if partitions > 0 {
-		spec.Partitions = &partitions
+	if *seen.Partitions > 0 {
+		spec.Partitions = seen.Partitions
 	}
 	if seen.SchemaInfo != nil {
 		spec.SchemaInfo = e.schema(ctx, s, name, &seen.SchemaInfo.SchemaInfo)
 	}
-	objects, err := e.exact(mg, name, policies{
+	return e.exact(mg, name, policies{
 		table: policy.Topic,
 		spec:  policy.OfTopic(&spec.TopicPolicies),
 		clear: func() { spec.TopicPolicies = api.TopicPolicies{} },
-		plan:  func() (converge.Plan, error) { return s.Topic(ctx, name, spec, &seen, converge.Options{Held: held}) },
+		plan:  func() (converge.Plan, error) { return s.Topic(ctx, name, spec, &seen, converge.Options{}) },
 	})
-	if len(objects) == 0 || !e.Subscriptions || name.Domain != pulsar.Persistent || partitions == 0 && len(stored.Cursors) == 0 {
-		return objects, err
-	}
-	subscriptions, err := e.subscriptions(ctx, s, name, partitions)
-	return append(objects, subscriptions...), err
 }
 
-// unread returns why a policy could not be read.
+// unread returns the first reason for which a plan is incomplete.
 func unread(plan converge.Plan, err error) error {
-	if i := slices.IndexFunc(plan.Problems, func(problem error) bool { return !errors.Is(problem, errFromLedger) }); i >= 0 {
-		return plan.Problems[i]
+	if len(plan.Problems) > 0 {
+		return plan.Problems[0]
 	}
 	return err
 }
@@ -126,43 +92,4 @@ func (e *Exporter) schema(ctx context.Context, s *converge.Session, name pulsar.
 		return nil
 	}
 	return info
-}
-
-func (e *Exporter) subscriptions(ctx context.Context, s *converge.Session, topic pulsar.Name, partitions int32) ([]manifest.Object, error) {
-	stats, err := s.Stats(ctx, topic, int(partitions))
-	if err != nil {
-		return nil, fmt.Errorf("subscriptions: %w", err)
-	}
-	found := map[string][]pulsar.SubscriptionStats{}
-	for _, partition := range stats {
-		for name, subscription := range partition.Subscriptions {
-			if subscription.Durable && name != pulsar.Compactor {
-				found[name] = append(found[name], subscription)
-			}
-		}
-	}
-	var objects []manifest.Object
-	for _, local := range slices.Sorted(maps.Keys(found)) {
-		name, err := pulsar.ParseSubscription(topic.String() + "/" + local)
-		if err != nil {
-			e.warn(topic, "left out: %v", err)
-			continue
-		}
-		cursors := found[local]
-		if len(cursors) < len(stats) {
-			e.warn(name, "left out: it is on %d of %d partitions, and a Subscription would create it on the others", len(cursors), len(stats))
-			continue
-		}
-		spec := api.SubscriptionParameters{Name: name.String(), Properties: cursors[0].Properties}
-		if !slices.ContainsFunc(cursors, func(c pulsar.SubscriptionStats) bool { return !c.Replicated }) {
-			spec.Replicated = new(true)
-		}
-		differs := func(c pulsar.SubscriptionStats) bool { return !maps.Equal(c.Properties, spec.Properties) }
-		if policy.CheckProperties(spec.Properties) != nil || slices.ContainsFunc(cursors, differs) {
-			e.warn(name, "properties are left out, and stay as they are: they differ between partitions, or a spec cannot hold them")
-			spec.Properties = nil
-		}
-		objects = append(objects, e.finish(&api.Subscription{Spec: api.SubscriptionSpec{ForProvider: spec}}, name)...)
-	}
-	return objects, nil
 }

@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+)
+
+func TestExportPrintsWhatIsSetInReadableUnits(t *testing.T) {
+	t.Parallel()
+	tenant, admin := newTenant(t)
+	topic := "persistent/" + tenant + "/shop/orders"
+	admin.Post("namespaces/"+tenant+"/shop/retention", `{"retentionTimeInMinutes":10080,"retentionSizeInMB":2048}`)
+	admin.Put(topic, `{"team":"shop"}`)
+	admin.Post(topic+"/messageTTL?messageTTL=5400", "")
+
+	got := run(t, "", "export", tenant+"/shop", "--observe-only", "--provider-config", "ProviderConfig/east", "-n", "shop").exits(0).stdout
+	want := strings.ReplaceAll(`---
+apiVersion: pulsar.m.crossplane.io/v1alpha1
+kind: Namespace
+metadata:
+  name: $T.shop
+  namespace: shop
+spec:
+  forProvider:
+    name: $T/shop
+    retentionSize: 2Gi
+    retentionTime: 7d
+  managementPolicies:
+  - Observe
+  providerConfigRef:
+    kind: ProviderConfig
+    name: east
+---
+apiVersion: pulsar.m.crossplane.io/v1alpha1
+kind: Topic
+metadata:
+  name: $T.shop.orders
+  namespace: shop
+spec:
+  forProvider:
+    messageTTL: 1h30m
+    name: persistent://$T/shop/orders
+    properties:
+      team: shop
+  managementPolicies:
+  - Observe
+  providerConfigRef:
+    kind: ProviderConfig
+    name: east
+`, "$T", tenant)
+	if difference := cmp.Diff(want, got); difference != "" {
+		t.Error(difference)
+	}
+	run(t, "", "export", tenant).exits(0).prints("managementPolicies:\n  - Observe\n  - Create\n  - Update\n---")
+	run(t, "", "export", tenant, "--allow-delete").exits(0).neverPrints("managementPolicies")
+}
+
+func TestExportLeavesADormantTopicUnloaded(t *testing.T) {
+	t.Parallel()
+	tenant, admin := newTenant(t)
+	topic := "persistent/" + tenant + "/shop/dormant"
+	admin.Put(topic, `{"team":"shop"}`)
+	// The first read of a policy starts the namespace's system topic, which loads the others in its bundle.
+	admin.Get(topic + "/messageTTL")
+	admin.Put(topic+"/unload", "")
+
+	run(t, "", "export", tenant, "--subscriptions").exits(0).prints("team: shop")
+	if strings.Contains(admin.Get("/metrics/"), tenant+"/shop/dormant") {
+		t.Error("the topic is loaded, so a stock broker would now delete it")
+	}
+}
+
+var objectName = regexp.MustCompile(`kind: (\w+)\nmetadata:\n  name: \w+(\S*)`)
+
+func TestPatternsSelectWhatTheyMatchAndAllInIt(t *testing.T) {
+	t.Parallel()
+	tenant, admin := newTenant(t)
+	admin.CreateNamespace(tenant + "/mail")
+	admin.Put("persistent/"+tenant+"/shop/orders/partitions", "2")
+	admin.Put("persistent/"+tenant+"/shop/carts", "")
+	admin.Put("persistent/"+tenant+"/shop/orders/subscription/billing", "")
+	admin.Post("namespaces/"+tenant+"/shop/permissions/app", `["produce"]`)
+	admin.Post("persistent/"+tenant+"/shop/orders/permissions/audit", `["consume"]`)
+
+	orders := "Topic.shop.orders Grant.shop.orders.audit"
+	shop := "Namespace.shop Grant.shop.app Topic.shop.carts " + orders
+	for args, want := range map[string]string{
+		"$T":                          "Tenant Namespace.mail " + shop,
+		"$T/*":                        "Namespace.mail " + shop,
+		"$T/shop $T/s*":               shop,
+		"$T/*/o*":                     orders,
+		"persistent://$T/shop/orders": orders,
+		"$T/shop/o* --subscriptions":  orders + " Subscription.shop.orders.billing",
+	} {
+		var got []string
+		out := run(t, "", strings.Fields("export "+strings.ReplaceAll(args, "$T", tenant))...).exits(0).neverPrints("warning").stdout
+		for _, match := range objectName.FindAllStringSubmatch(out, -1) {
+			got = append(got, match[1]+match[2])
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s gives %v, want %s", args, got, want)
+		}
+		run(t, out, "diff", "-").exits(0)
+	}
+	for _, pattern := range []string{tenant + "x", tenant + "/none", tenant + "/shop/none"} {
+		run(t, "", "export", tenant+"/mail", pattern).exits(2, "nothing matches "+pattern).neverPrints("kind:")
+	}
+	run(t, "", "export", "acme/[").exits(2, `pattern "acme/["`)
+
+	dir := filepath.Join(t.TempDir(), "pulsar")
+	run(t, "", "export", tenant, "--output-dir", dir).exits(0).neverPrints("kind:")
+	entries, err := os.ReadDir(dir)
+	testenv.Check(t, err)
+	var files []string
+	for _, entry := range entries {
+		files = append(files, strings.TrimPrefix(entry.Name(), tenant))
+	}
+	if want := []string{".mail.yaml", ".shop.yaml", ".yaml"}; !slices.Equal(files, want) {
+		t.Errorf("the files are %v, want %v", files, want)
+	}
+	run(t, "", "diff", dir).exits(0, "7 unchanged")
+}
+
+func TestValuesWithNoExactSpecAreLeftOutByName(t *testing.T) {
+	t.Parallel()
+	ns, admin := stack.Kubernetes.NewNamespace(t), stack.Pulsar.Admin(t)
+	admin.CreateNamespace(ns.Name + "/shop")
+	admin.CreateNamespace(ns.Name + "/cold")
+	namespace, topic := "namespaces/"+ns.Name+"/shop", "persistent/"+ns.Name+"/shop/orders"
+	admin.Put(topic, "")
+	admin.Post(namespace+"/backlogQuota", `{"limitSize":1073741824,"limitTime":-1,"policy":"producer_exception"}`)
+	admin.Post(namespace+"/backlogQuota?backlogQuotaType=message_age", `{"limitSize":-1,"limitTime":3600,"policy":"consumer_backlog_eviction"}`)
+	admin.Post(namespace+"/dispatchRate", `{"dispatchThrottlingRateInMsg":500}`)
+	admin.Post(topic+"/backlogQuota", `{"limitSize":0,"policy":"producer_exception"}`)
+	admin.Post(topic+"/inactiveTopicPolicies", `{"deleteWhileInactive":false}`)
+	admin.Post(topic+"/maxProducers", "3")
+	admin.Post("namespaces/"+ns.Name+"/cold/offloadPolicies", `{"managedLedgerOffloadDriver":"aws-s3","s3ManagedLedgerOffloadBucket":"cold",
+		"s3ManagedLedgerOffloadCredentialSecret":"hunter2","managedLedgerExtraConfigurations":{"password":"hunter2"}}`)
+
+	exported := run(t, "", "export", ns.Name).
+		exits(0, "/shop: backlogQuotaLimitTime is left out", "/shop: dispatchRate is left out", "/orders: backlogQuotaLimitSize is left out", "/orders: inactiveTopicPolicies is left out").
+		prints("backlogQuotaLimitSize: 1Gi", "maxProducers: 3", "s3ManagedLedgerOffloadBucket: cold").neverPrints("hunter2").stdout
+	run(t, exported, "diff", "-").exits(0)
+	for _, object := range ns.ApplyAll(exported) {
+		object.WaitReady()
+	}
+	if writes := admin.Writes(ns.Name); len(writes) > 0 {
+		t.Errorf("the provider wrote %v", writes)
+	}
+}
