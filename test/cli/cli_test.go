@@ -49,7 +49,7 @@ func runWith(t *testing.T, env []string, stdin string, args ...string) result {
 func (r result) exits(status int, messages ...string) result {
 	r.t.Helper()
 	if r.status != status {
-		r.t.Fatalf("exit status %d, want %d\n%s%s", r.status, status, r.stdout, r.stderr)
+		r.t.Fatalf("exit status %d, want %d\n%s%s", r.status, status, r.stderr, r.stdout)
 	}
 	for _, message := range messages {
 		if !strings.Contains(r.stderr, message) {

@@ -165,7 +165,9 @@ func populate(t testenv.T, admin testenv.Admin, tenant string, d dice) (reads []
 	apply := func(base string, onTopic, bare bool, chance float64) {
 		for _, s := range settings {
 			call := map[bool]string{false: s.namespace, true: s.topic}[onTopic]
-			if call != "" && (bare || !s.bare) && d.Float64() < chance {
+			// The broker decodes the name twice in this one call, and would change another topic.
+			misdirected := call == "POST autoSubscriptionCreation" && (strings.Contains(base, "%25") || strings.Contains(base, "%2B"))
+			if call != "" && !misdirected && (bare || !s.bare) && d.Float64() < chance {
 				reads = append(reads, set(t, admin, base, call, s.value(d)))
 			}
 		}
@@ -190,8 +192,10 @@ func populate(t testenv.T, admin testenv.Admin, tenant string, d dice) (reads []
 		for j, pick := range d.Perm(len(topicNames))[:3] {
 			topic := full + "/" + escape(topicNames[pick])
 			base := "persistent/" + topic
-			if partitions := d.IntN(3); partitions > 0 {
-				admin.Put(base+"/partitions", fmt.Sprint(partitions))
+			// Without its offloader, a non-partitioned topic could not be asked for its properties.
+			hasAll := i+j == 0
+			if partitions := d.IntN(3); partitions > 0 || hasAll {
+				admin.Put(base+"/partitions", fmt.Sprint(max(partitions, 1)))
 			} else {
 				admin.Put(base, "")
 			}
@@ -203,7 +207,7 @@ func populate(t testenv.T, admin testenv.Admin, tenant string, d dice) (reads []
 				admin.Post(base+"/permissions/reader", `["consume"]`)
 			}
 			reads = append(reads, base+"/partitions", base+"/permissions")
-			if i+j == 0 {
+			if hasAll {
 				apply(base, true, true, 1)
 			} else {
 				apply(base, true, false, 0.2)

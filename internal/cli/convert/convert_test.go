@@ -118,6 +118,7 @@ func TestWhatCannotBeConvertedIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		object("Package", "x", ""):                                                  "the provider has no such kind",
 		object("Tenant", "x", "name: a"):                                            "connectionRef.name: is missing",
+		object("Tenant", "'A x'", ref+"name: a"):                                    "metadata.name: must be",
 		object("Tenant", "x", ref):                                                  "name: is missing",
 		object("Tenant", "x", ref+"name: a, lifecyclePolicy: Keep"):                 "lifecyclePolicy: must be",
 		object("Topic", "x", ref+"name: orders"):                                    `name: "orders" is not a full name`,

@@ -17,6 +17,8 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	names "k8s.io/apimachinery/pkg/util/validation"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"sigs.k8s.io/yaml"
 
@@ -49,6 +51,9 @@ func admit(kind string, data []byte) ([]byte, error) {
 	var refusals []string
 	for _, path := range pruning.PruneWithOptions(object, crd.structure, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
 		refusals = append(refusals, path+": unknown field")
+	}
+	if meta := (unstructured.Unstructured{Object: object}); meta.GetGenerateName() == "" && names.IsDNS1123Subdomain(meta.GetName()) != nil {
+		refusals = append(refusals, "metadata.name: must be 1 to 253 lower-case letters, digits, - and ., such as shop.orders-v2")
 	}
 	defaulting.PruneNonNullableNullsWithoutDefaults(object, crd.structure)
 	defaulting.Default(object, crd.structure)

@@ -92,6 +92,8 @@ func Parse(file string, data []byte) ([]Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	// YAML takes a lone CR for a line's end, but Kubernetes looks for --- only after LF.
+	data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 	if !yaml.IsJSONBuffer(data) {
 		if err := lint(data); err != nil {
 			return nil, err

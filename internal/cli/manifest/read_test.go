@@ -20,6 +20,7 @@ func TestFilesAreReadAsPeopleSaveThem(t *testing.T) {
 	for form, text := range map[string]string{
 		"empty documents and comments": "# Title\n---\n---\n" + first + "--- # next\n# nothing\n---\n" + second + "\n---\n",
 		"CRLF and a byte-order mark":   "\ufeff" + strings.ReplaceAll(both, "\n", "\r\n"),
+		"CR alone":                     strings.ReplaceAll(both, "\n", "\r"),
 		"UTF-16":                       utf16,
 		"a stream of JSON":             "\ufeff" + asJSON + "\n" + second,
 		"a list":                       "apiVersion: v1\nkind: List\nitems:\n- " + asJSON + "\n- " + second,
