@@ -3,58 +3,77 @@ package connectors_test
 import (
 	"net/http"
 	"testing"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 )
 
-func TestDeletionKeepsTheBacklogUnlessCleanupIsDeclared(t *testing.T) {
-	// The worker's own default, which these get, is to clean up.
-	byHand := map[string]string{
-		"Sink":     `{"archive": "builtin://test", "inputs": ["$NS/shop/in"], "sourceSubscriptionName": "held"}`,
-		"Function": `{"jar": "builtin://test", "inputs": ["$NS/shop/in"], "subName": "held"}`,
-	}
-	for kind, subscription := range map[string]string{"Sink": "sourceSubscriptionName: held", "Function": "subName: held"} {
-		for name, c := range map[string]struct {
-			adopted, dropped bool
-			declared         string
-		}{
-			"created":  {},
-			"adopted":  {adopted: true},
-			"declared": {declared: "cleanupSubscription: true", dropped: true},
-		} {
-			t.Run(kind+" "+name, func(t *testing.T) {
-				s := newScene(t)
-				if c.adopted {
-					s.byHand(http.MethodPost, kind, byHand[kind])
-				}
-				o := s.apply(kind, subscription+", "+c.declared).WaitReady()
-				s.admin.WaitFor("persistent/"+s.Name+"/shop/in/subscriptions", "[held]")
-				s.admin.Post(s.path(kind)+"/stop", "")
-				o.WaitFor("Ready=False", "NotRunning")
-				s.admin.Publish(s.Name+"/shop/in", 3)
+// These consume on the subscription "held" and acknowledge nothing. By hand they get the worker's default, which is to clean up.
+var holding = map[string]struct{ declared, byHand string }{
+	"Sink": {
+		"sourceSubscriptionName: held, processingGuarantees: MANUAL, configs: {stall: true}",
+		`{"archive": "builtin://test", "inputs": ["$NS/shop/in"], "sourceSubscriptionName": "held", "processingGuarantees": "MANUAL", "configs": {"stall": true}}`,
+	},
+	"Function": {
+		"subName: held, processingGuarantees: MANUAL",
+		`{"jar": "builtin://test", "inputs": ["$NS/shop/in"], "subName": "held", "processingGuarantees": "MANUAL"}`,
+	},
+}
 
-				o.Delete().WaitGone()
-				s.waitWorker()
-				if backlog, exists := s.backlog("held"); exists == c.dropped || exists && backlog != 3 {
-					t.Errorf("after deletion the subscription exists: %t, with a backlog of %d", exists, backlog)
-				}
-			})
-		}
+// hold returns a resource whose subscription has a backlog.
+func (s scene) hold(kind, more string) *testenv.Object {
+	s.t.Helper()
+	o := s.apply(kind, holding[kind].declared+", "+more).WaitReady()
+	s.admin.WaitFor("persistent/"+s.Name+"/shop/in/subscriptions", "[held]")
+	s.admin.Publish(s.Name+"/shop/in", 3)
+	return o
+}
+
+// expectSubscriptions checks the input, once the worker has finished with what was deleted.
+func (s scene) expectSubscriptions(want string) {
+	s.t.Helper()
+	// The worker acts after it has answered, and in order.
+	s.byHand(http.MethodPost, "Source", `{"archive": "builtin://test", "topicName": "$NS/shop/marker"}`)
+	s.admin.WaitFor(s.path("Source")+"/status", "{numRunning: 1}")
+	s.admin.Expect("persistent/"+s.Name+"/shop/in/stats", "{subscriptions: "+want+"}")
+}
+
+const backlogKept = "{held: {msgBacklog: 3}}"
+
+func TestDeletionKeepsTheBacklogUnlessCleanupIsDeclared(t *testing.T) {
+	for kind := range holding {
+		t.Run(kind+" created", func(t *testing.T) {
+			s := newScene(t)
+			s.hold(kind, "").Delete().WaitGone()
+			s.expectSubscriptions(backlogKept)
+		})
+		t.Run(kind+" adopted", func(t *testing.T) {
+			s := newScene(t)
+			s.byHand(http.MethodPost, kind, holding[kind].byHand)
+			o := s.hold(kind, "")
+			s.expect(kind, "{cleanupSubscription: true}")
+			o.Delete().WaitGone()
+			s.expectSubscriptions(backlogKept)
+		})
+		t.Run(kind+" declared", func(t *testing.T) {
+			s := newScene(t)
+			s.hold(kind, "cleanupSubscription: true").Delete().WaitGone()
+			s.expectSubscriptions("{}")
+		})
 	}
 }
 
-func TestDeletingARunningAdoptedSinkKeepsItsBacklog(t *testing.T) {
+func TestStoppedInstancesThatWouldCleanUpHoldBackDeletion(t *testing.T) {
 	s := newScene(t)
-	s.byHand(http.MethodPost, "Sink", `{"archive": "builtin://test", "inputs": ["$NS/shop/in"], "sourceSubscriptionName": "held",
-		"processingGuarantees": "MANUAL", "configs": {"stall": true}}`)
-	sink := s.apply("Sink", "").WaitReady()
-	s.admin.WaitFor("persistent/"+s.Name+"/shop/in/subscriptions", "[held]")
-	s.admin.Publish(s.Name+"/shop/in", 3)
+	sink := s.hold("Sink", "cleanupSubscription: true")
+	s.admin.Post(s.path("Sink")+"/stop", "")
+	sink.WaitFor("Ready=False", "NotRunning")
+	sink.Edit("cleanupSubscription: null")
+	s.admin.WaitFor(s.path("Sink"), "{cleanupSubscription: false}")
 
-	s.admin.Expect(s.path("Sink"), "{cleanupSubscription: true}")
-	sink.Delete().WaitGone()
-	s.waitWorker()
-	if backlog, _ := s.backlog("held"); backlog != 3 {
-		t.Errorf("the backlog is %d after deletion, want 3", backlog)
-	}
+	sink.Delete().WaitFor("Ready=False", "DeletionBlocked", "Start them")
+	s.admin.Post(s.path("Sink")+"/start", "")
+	sink.WaitGone()
+	s.expectSubscriptions(backlogKept)
 }
 
 func TestDeletionWaitsWhileCleanupCannotBeTurnedOff(t *testing.T) {
@@ -67,10 +86,7 @@ func TestDeletionWaitsWhileCleanupCannotBeTurnedOff(t *testing.T) {
 	s.admin.Expect(s.path("Function")+"/status", "{numRunning: 1}")
 
 	function.Edit("jar: builtin://test").WaitGone()
-	s.waitWorker()
-	if _, exists := s.backlog("held"); !exists {
-		t.Error("the subscription is gone")
-	}
+	s.expectSubscriptions("{held: {msgBacklog: 0}}")
 }
 
 func TestSinkGoesAfterItsTopicResource(t *testing.T) {
@@ -81,11 +97,4 @@ func TestSinkGoesAfterItsTopicResource(t *testing.T) {
 	if sink.Delete().WaitGone(); s.admin.Exists(s.path("Sink")) {
 		t.Error("the worker still has the sink")
 	}
-}
-
-// waitWorker waits until the worker has finished with what was deleted. It acts in order, and after it has answered.
-func (s scene) waitWorker() {
-	s.t.Helper()
-	s.byHand(http.MethodPost, "Source", `{"archive": "builtin://test", "topicName": "$NS/shop/marker"}`)
-	s.admin.WaitFor(s.path("Source")+"/status", "{numRunning: 1}")
 }

@@ -89,16 +89,6 @@ func (s scene) byHand(method, kind, config string) {
 	postForm(s.t, method, s.path(kind), part{strings.ToLower(kind) + "Config", "application/json", s.expand(config)})
 }
 
-func (s scene) backlog(subscription string) (messages int, exists bool) {
-	s.t.Helper()
-	var stats struct {
-		Subscriptions map[string]struct{ MsgBacklog int }
-	}
-	s.admin.Decode("persistent/"+s.Name+"/shop/in/stats", &stats)
-	found, exists := stats.Subscriptions[subscription]
-	return found.MsgBacklog, exists
-}
-
 type part struct{ name, contentType, content string }
 
 func postForm(t *testing.T, method, path string, parts ...part) {

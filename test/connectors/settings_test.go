@@ -8,11 +8,12 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 )
 
+// logTopic is left out: an instance that runs as a thread takes over the log of the whole broker.
 func TestSettingsAreStoredAndRemovedOnesAreUnset(t *testing.T) {
 	const (
 		shared        = `parallelism: 2, runtimeFlags: -Dx, secrets: {db: {path: p, key: k}}, resources: {cpu: 0.25, ram: 268435456, disk: 1000000000}`
 		sharedUnset   = `parallelism: 1, secrets: null, resources: {cpu: 1, ram: 1073741824, disk: 10737418240}`
-		sharedKept    = `customRuntimeOptions: "{}", logTopic: "persistent://$NS/shop/log", processingGuarantees: ATLEAST_ONCE`
+		sharedKept    = `customRuntimeOptions: "{}", processingGuarantees: ATLEAST_ONCE`
 		values        = `{int: 1, float: 1.5, "off": false, text: "<&>", a/b: {list: [1, x]}}`
 		consumer      = `cleanupSubscription: true, inputSpecs: {"persistent://$NS/shop/in": {receiverQueueSize: 5, poolMessages: true, consumerProperties: {priorityLevel: "1"}}}`
 		consumerUnset = `cleanupSubscription: false, inputSpecs: {"persistent://$NS/shop/in": {receiverQueueSize: null, poolMessages: false, consumerProperties: {}}}`

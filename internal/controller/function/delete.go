@@ -6,63 +6,90 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/document"
 	"github.com/provider-pulsar/provider-pulsar/internal/guard"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
+
+// A worker cleans up by the config that an instance last started with, which it never shows.
+// So the ownership record keeps this entry once the stored config was seen to ask for it.
+const cleanupSeen = cleanupSubscription + "/seen"
+
+func (e *external) mayCleanUp(found document.Object) bool {
+	// The pass has no record when the spec of a deleted resource is no longer admitted.
+	owned, _ := policy.ParseOwned(e.resource.GetAnnotations()[v1alpha1.AnnotationOwnedFields])
+	return found.True(cleanupSubscription) || slices.Contains(owned, cleanupSeen)
+}
 
 // Delete lets the worker drop the subscriptions only if the spec says so.
 func (e *external) Delete(ctx context.Context) error {
-	if e.consumes() {
-		if err := e.settleCleanup(ctx); err != nil {
-			return err
-		}
+	found, err := e.read(ctx)
+	switch {
+	case err != nil:
+	case e.settings.True(cleanupSubscription):
+		err = e.storeCleanup(ctx, found, true)
+	case e.mayCleanUp(found):
+		err = e.keepSubscriptions(ctx, found)
 	}
-	if err := e.Session.Delete(ctx, e.path(e.Name)); err != nil {
+	if err == nil {
+		err = e.Session.Delete(ctx, e.path(e.Name))
+	}
+	if err != nil {
 		return err
 	}
 	return e.Session.Confirm(ctx, e.path(e.Name), func(body []byte) bool { return len(body) == 0 })
 }
 
-// settleCleanup makes the worker hold the declared cleanupSubscription, or false.
-func (e *external) settleCleanup(ctx context.Context) error {
-	found, err := e.read(ctx)
+func (e *external) storeCleanup(ctx context.Context, found document.Object, cleanup bool) error {
+	if found.True(cleanupSubscription) == cleanup {
+		return nil
+	}
+	next := maps.Clone(found)
+	next.Set(document.JSON(cleanup), cleanupSubscription)
+	// The worker forgets which built-in function it runs. Any other code is left alone: allow may not have admitted it.
+	if jar := e.settings.Text("jar"); isBuiltin(jar) {
+		next.Set(document.JSON(jar), "jar")
+	}
+	err := e.submit(ctx, e.Session.Client, http.MethodPut, e.Name, next)
+	if err == nil {
+		err = e.Confirm(ctx, func(now document.Object) bool { return now.True(cleanupSubscription) == cleanup })
+	}
+	if err != nil {
+		return guard.Blocked(fmt.Errorf("the worker holds cleanupSubscription: %t and cannot be updated: %w", !cleanup, err),
+			fmt.Sprintf("Mend that, or declare cleanupSubscription: %t; true deletes the subscriptions with their backlog", !cleanup))
+	}
+	return nil
+}
+
+// keepSubscriptions has every instance start with cleanupSubscription: false. The update restarts them
+// some time after its answer, and only seeing them stop and start proves that this has happened.
+func (e *external) keepSubscriptions(ctx context.Context, found document.Object) error {
+	s, err := e.readStatus(ctx)
 	if err != nil {
 		return err
 	}
-	cleanup := e.settings.True(cleanupSubscription)
-	if found.True(cleanupSubscription) != cleanup {
-		next := maps.Clone(found)
-		next.Set(document.JSON(cleanup), cleanupSubscription)
-		// The worker forgets which built-in function it runs. Any other code is left alone: allow may not have admitted it.
-		if jar := e.settings.Text("jar"); isBuiltin(jar) {
-			next.Set(document.JSON(jar), "jar")
-		}
-		if err = e.Write(ctx, next); err == nil {
-			err = e.Confirm(ctx, func(now document.Object) bool { return now.True(cleanupSubscription) == cleanup })
-		}
-		if err != nil {
-			return guard.Blocked(fmt.Errorf("the worker holds cleanupSubscription: %t and cannot be updated: %w", !cleanup, err),
-				fmt.Sprintf("Mend that, or declare cleanupSubscription: %t; true deletes the subscriptions with their backlog", !cleanup))
-		}
-	} else if cleanup {
-		return nil
+	if !s.started() {
+		// Starting what someone has stopped is not the provider's call.
+		return guard.Blocked(errors.New("the worker would delete the subscriptions of instances that are stopped"),
+			"Start them, or declare cleanupSubscription: true to discard the backlog")
 	}
-	return e.stop(ctx)
-}
-
-// stop stops the instances and waits for that. A worker cleans up by its own copy of the config, which
-// may lag behind an update; but once it has stopped them, it has seen every update before the stop.
-func (e *external) stop(ctx context.Context) error {
-	_, err := e.Session.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: e.path(e.Name) + "/stop"})
-	if err != nil && pulsar.Status(err) != http.StatusBadRequest { // 400 says that they were told to stop before.
+	if err := e.storeCleanup(ctx, found, false); err != nil {
 		return err
 	}
-	// A stop also clears the error of an instance that had failed.
-	s, err := e.awaitStatus(ctx, func(s status) bool { return s.NumRunning == 0 && s.failure() == "" })
-	if err == nil && s.NumRunning > 0 {
-		return guard.Blocked(errors.New("the instances have not stopped yet"), "Check that the functions worker is well")
+	return errors.Join(e.command(ctx, "stop", status.stopped), e.command(ctx, "start", status.started))
+}
+
+func (e *external) command(ctx context.Context, verb string, done func(status) bool) error {
+	if _, err := e.Session.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: e.path(e.Name) + "/" + verb}); err != nil {
+		return fmt.Errorf("cannot %s the instances: %w", verb, err)
+	}
+	s, err := e.awaitStatus(ctx, done)
+	if err == nil && !done(s) {
+		return guard.Blocked(fmt.Errorf("the instances must restart to keep their subscriptions, and did not %s in time", verb), "Check the functions worker")
 	}
 	return err
 }

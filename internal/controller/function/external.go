@@ -19,6 +19,7 @@ import (
 type external struct {
 	*lifecycle.Pass
 	view
+	resource v1alpha1.Resource
 
 	// declared is made once a pass, so that what is written is what allow admitted.
 	declared *declaration
@@ -56,6 +57,9 @@ func (e *external) Observe(ctx context.Context) (converge.Plan, error) {
 
 	plan := c.Plan(e)
 	plan.Owned = append(plan.Owned, e.codeRecord(c)...)
+	if e.mayCleanUp(found) {
+		plan.Owned = append(plan.Owned, cleanupSeen)
+	}
 	notRunning, err := e.report(ctx, c, found)
 	plan.Problems = slices.DeleteFunc(append(plan.Problems, missing, mismatch, notRunning), func(err error) bool { return err == nil })
 	return plan, err
@@ -127,7 +131,7 @@ func (e *external) Create(ctx context.Context) error {
 	if !slices.ContainsFunc(e.code, func(field string) bool { return wanted.Get(field) != nil }) {
 		return problem.New(v1alpha1.ReasonInvalidSpec, "%s: must say where the code is, such as builtin://NAME", strings.Join(e.code, " or "))
 	}
-	if e.consumes() {
+	if _, consumes := e.rules[cleanupSubscription]; consumes {
 		// The worker's own default is true, which would let a delete by hand drop the backlog.
 		wanted.Set(document.JSON(wanted.True(cleanupSubscription)), cleanupSubscription)
 	}
@@ -137,5 +141,3 @@ func (e *external) Create(ctx context.Context) error {
 	e.sent = true
 	return e.Session.Confirm(ctx, e.path(e.Name), converge.Exists)
 }
-
-func (k kind) consumes() bool { return k.rules[inputSpecs].Each != nil }

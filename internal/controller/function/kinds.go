@@ -28,7 +28,9 @@ func newKind[M v1alpha1.Resource](name string, of func(M) view) lifecycle.Kind[M
 			d := declare(ctx, p, of(mg))
 			return d.mentions, errors.Join(d.problems...)
 		},
-		Connect: func(p *lifecycle.Pass, mg M) lifecycle.External { return &external{Pass: p, view: of(mg)} },
+		Connect: func(p *lifecycle.Pass, mg M) lifecycle.External {
+			return &external{Pass: p, view: of(mg), resource: mg}
+		},
 	}
 }
 

@@ -39,7 +39,7 @@ func (e *external) awaitStatus(ctx context.Context, done func(status) bool) (s s
 
 func (e *external) status(ctx context.Context) (status, error) {
 	if e.sent {
-		return e.awaitStatus(ctx, func(s status) bool { return s.running() || s.failure() != "" })
+		return e.awaitStatus(ctx, status.started)
 	}
 	return e.readStatus(ctx)
 }

@@ -46,17 +46,20 @@ func (k kind) submit(ctx context.Context, c *pulsar.Client, method string, name 
 
 // A status is the worker's report on the instances of any of the kinds.
 type status struct {
-	NumInstances int32 `json:"numInstances"`
-	NumRunning   int32 `json:"numRunning"`
-	Instances    []struct {
-		Status struct {
-			Error  string      `json:"error"`
-			System []exception `json:"latestSystemExceptions"`
-			User   []exception `json:"latestUserExceptions"`
-			Sink   []exception `json:"latestSinkExceptions"`
-			Source []exception `json:"latestSourceExceptions"`
-		} `json:"status"`
-	} `json:"instances"`
+	NumInstances int32      `json:"numInstances"`
+	NumRunning   int32      `json:"numRunning"`
+	Instances    []instance `json:"instances"`
+}
+
+type instance struct {
+	Status struct {
+		Running bool        `json:"running"`
+		Error   string      `json:"error"`
+		System  []exception `json:"latestSystemExceptions"`
+		User    []exception `json:"latestUserExceptions"`
+		Sink    []exception `json:"latestSinkExceptions"`
+		Source  []exception `json:"latestSourceExceptions"`
+	} `json:"status"`
 }
 
 type exception struct {
@@ -66,11 +69,19 @@ type exception struct {
 
 func (s status) running() bool { return s.NumInstances > 0 && s.NumRunning == s.NumInstances }
 
-// failure returns why an instance does not run. One that was stopped gives no reason.
+// An instance that failed has an error, and one that was stopped has none.
+func (i instance) stopped() bool { return !i.Status.Running && i.Status.Error == "" }
+
+func (s status) stopped() bool { return s.NumRunning == 0 && s.failure() == "" }
+
+// started reports whether every instance runs or has failed.
+func (s status) started() bool { return !slices.ContainsFunc(s.Instances, instance.stopped) }
+
+// failure returns why an instance does not run.
 func (s status) failure() string {
-	for _, instance := range s.Instances {
-		if instance.Status.Error != "" {
-			return instance.Status.Error
+	for _, i := range s.Instances {
+		if i.Status.Error != "" {
+			return i.Status.Error
 		}
 	}
 	return ""
