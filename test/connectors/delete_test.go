@@ -14,8 +14,8 @@ var holding = map[string]struct{ declared, byHand string }{
 		`{"archive": "builtin://test", "inputs": ["$NS/shop/in"], "sourceSubscriptionName": "held", "processingGuarantees": "MANUAL", "configs": {"stall": true}}`,
 	},
 	"Function": {
-		"subName: held, processingGuarantees: MANUAL",
-		`{"jar": "builtin://test", "inputs": ["$NS/shop/in"], "subName": "held", "processingGuarantees": "MANUAL"}`,
+		"subName: held, processingGuarantees: MANUAL, output: $NS/shop/out",
+		`{"jar": "builtin://test", "inputs": ["$NS/shop/in"], "subName": "held", "processingGuarantees": "MANUAL", "output": "$NS/shop/out"}`,
 	},
 }
 
