@@ -85,7 +85,8 @@ func (p *platform) startCrossplane(t *testing.T) {
 		}
 		return nil
 	})
-	testenv.StartProcess(t, testenv.Command{Name: "crossplane", Args: []string{core, "core", "start"}, Env: env})
+	// Ten CRDs at once can time out a small API server.
+	testenv.StartProcess(t, testenv.Command{Name: "crossplane", Args: []string{core, "core", "start", "--max-concurrent-package-establishers=2"}, Env: env})
 	testenv.StartProcess(t, testenv.Command{Name: "crossplane-rbac", Args: []string{core, "rbac", "start"}, Env: env})
 
 	p.functionAddress = fmt.Sprint("127.0.0.1:", testenv.FreePort(t))

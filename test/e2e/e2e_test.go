@@ -13,13 +13,14 @@ import (
 // A platform is one cluster, which each step leaves to the next.
 type platform struct {
 	// life is the whole test, for servers that must outlast the step that starts them.
-	life            *testing.T
-	kube            *testenv.Kubernetes
-	pulsar          *testenv.Pulsar
-	registry        string
-	tools           string
-	functionAddress string
-	provider        *testenv.Provider
+	life             *testing.T
+	kube             *testenv.Kubernetes
+	pulsar           *testenv.Pulsar
+	registry         string
+	tools            string
+	functionAddress  string
+	provider         *testenv.Provider
+	deletedNamespace string
 }
 
 func TestPlatform(t *testing.T) {
@@ -55,6 +56,7 @@ func TestPlatform(t *testing.T) {
 			})
 		}
 	})
-	t.Run("UpgradeBuiltFromAFreshCloneTakesOver", p.upgradeTakesOver)
+	t.Run("StandbyTakesOverFromTheLeader", p.standbyTakesOver)
 	t.Run("ProviderNeverLackedARight", p.providerLackedNoRight)
+	t.Run("UpgradeBuiltFromAFreshCloneTakesOver", p.upgradeTakesOver)
 }

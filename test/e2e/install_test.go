@@ -22,6 +22,10 @@ import (
 const (
 	firstVersion  = "v0.1.0"
 	secondVersion = "v0.2.0"
+
+	// providerName is what core would call the Configuration's dependency. Under any other
+	// name, core takes the provider for missing during an upgrade, and installs a second one.
+	providerName = "platform-provider-pulsar"
 )
 
 // installProvider installs the provider alone, and shows that it works with one kind activated.
@@ -78,9 +82,9 @@ func (p *platform) installConfiguration(t *testing.T) {
 func (p *platform) applyProvider(t *testing.T, version string) *testenv.Object {
 	t.Helper()
 	system := p.kube.In(t, coreNamespace)
-	system.Apply(`{apiVersion: ` + packageAPI + `, kind: Provider, metadata: {name: provider-pulsar},
+	system.Apply(`{apiVersion: ` + packageAPI + `, kind: Provider, metadata: {name: ` + providerName + `},
 		spec: {package: "` + p.registry + `/provider-pulsar:` + version + `", runtimeConfigRef: {name: provider-pulsar}}}`)
-	revision := p.revision(t, "Provider", "provider-pulsar", version)
+	revision := p.revision(t, "Provider", providerName, version)
 	revision.WaitFor("RevisionHealthy=True")
 	waitExists(t, system.Object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "crossplane:provider:"+revision.Name+":system"))
 	return waitExists(t, system.Object("apps/v1", "Deployment", revision.Name))
@@ -145,6 +149,21 @@ func get(url string) error {
 	return nil
 }
 
+func (p *platform) standbyTakesOver(t *testing.T) {
+	team := p.newTeam(t)
+	team.admin.CreateNamespace(team.space)
+	standby := p.startReplica(t, p.applyProvider(t, firstVersion), firstVersion)
+	topic := team.Managed("Topic", "orders", "namespace: acme/$NS").WaitReady()
+	if n := standby.Metric(t, "provider_pulsar_admin_requests_total"); n != 0 {
+		t.Errorf("a replica without the lease made %v admin calls", n)
+	}
+
+	p.provider.Stop()
+	p.provider = standby
+	topic.Edit("messageTTL: 1h").WaitReady()
+	team.admin.Expect(team.topic("orders")+"/messageTTL", "3600")
+}
+
 func (p *platform) upgradeTakesOver(t *testing.T) {
 	team := p.newTeamWithSpace(t)
 	stream := team.stream("EventStream", "orders", "retention: 1h").WaitReady()
@@ -152,31 +171,33 @@ func (p *platform) upgradeTakesOver(t *testing.T) {
 	clone := filepath.Join(t.TempDir(), "clone")
 	run(t, "", "git", "clone", "--quiet", "file://"+testenv.Path(t), clone)
 	p.publish(t, clone, secondVersion)
-	next := p.startReplica(t, p.applyProvider(t, secondVersion), secondVersion)
-	if n := next.Metric(t, "provider_pulsar_admin_requests_total"); n != 0 {
-		t.Errorf("a replica without the lease made %v admin calls", n)
-	}
+	// Core deletes the old Deployment, and with it the pods.
 	p.provider.Stop()
+	p.provider = p.startReplica(t, p.applyProvider(t, secondVersion), secondVersion)
 
 	stream.Patch("spec: {retention: 2h}")
-	team.admin.WaitFor(team.topic("orders")+"/retention", "{retentionTimeInMinutes: 120}")
 	team.stream("EventStream", "returns", "partitions: 3").WaitReady()
 	team.admin.Expect(team.topic("returns")+"/partitions", "{partitions: 3}")
+	team.admin.WaitFor(team.topic("orders")+"/retention", "{retentionTimeInMinutes: 120}")
+	if got := p.kube.Kubectl(t, "get", "providers", "--output=jsonpath={.items[*].metadata.name}"); got != providerName {
+		t.Errorf("the providers are %q, want only %s", got, providerName)
+	}
 }
 
 func (p *platform) providerLackedNoRight(t *testing.T) {
-	var served int
+	var made int
+	denied := map[string]int{}
 	for _, r := range p.kube.Requests(t) {
-		if !strings.HasPrefix(r.User.Username, "system:serviceaccount:"+coreNamespace+":provider-pulsar") {
+		if r.User.Username != "system:serviceaccount:"+coreNamespace+":provider-pulsar" {
 			continue
 		}
-		served++
+		made++
 		// A namespace that is being deleted refuses everyone's creates with the same status.
-		if r.Response.Code == http.StatusForbidden && r.Verb != "create" {
-			t.Errorf("%s was refused: %s %+v", r.User.Username, r.Verb, r.Object)
+		if r.Response.Code == http.StatusForbidden && (r.Verb != "create" || r.Object.Namespace != p.deletedNamespace) {
+			denied[r.Verb+" "+r.Object.Resource+"."+r.Object.APIGroup]++
 		}
 	}
-	if served == 0 {
-		t.Error("the provider's service account made no request")
+	if made == 0 || len(denied) > 0 {
+		t.Errorf("the provider's service account made %d requests, and was denied %v", made, denied)
 	}
 }

@@ -93,7 +93,7 @@ func (p *platform) editsReachTheBroker(t *testing.T) {
 
 	// With no guard, backlog holds nothing up, even when the whole Kubernetes namespace goes.
 	team.app("connection", "app").send("unread")
-	team.Object("v1", "Namespace", team.Name).Delete()
+	p.deletedNamespace = team.Object("v1", "Namespace", team.Name).Delete().Name
 	team.waitNothingLeft()
 }
 
