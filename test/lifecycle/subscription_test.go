@@ -64,7 +64,9 @@ func TestASubscriptionIsKeptOnEveryPartition(t *testing.T) {
 func TestASubscriptionOwnsOnlyWhatItDeclares(t *testing.T) {
 	s := newScene(t)
 	s.admin.Put(s.ordersPath+"/partitions", "2")
-	s.admin.Put(s.ordersPath+"/subscription/billing?replicated=true", `{"ledgerId":-1,"entryId":-1,"properties":{"byHand":"x"}}`)
+	s.admin.Put(s.ordersPath+"/subscription/billing", `{"ledgerId":-1,"entryId":-1,"properties":{"byHand":"x"}}`)
+	// Pulsar 3.0 drops replicated=true from the call that subscribes to a partitioned topic.
+	s.admin.Post(s.ordersPath+"/subscription/billing/replicatedSubscriptionStatus", "true")
 	subscription := s.Managed("Subscription", "billing", onOrders+", properties: {team: a, tier: gold}").WaitReady()
 	s.expectEverywhere(2, "billing: {replicated: true, subscriptionProperties: {byHand: x, team: a, tier: gold}}")
 	s.Managed("Subscription", "observer", onOrders+", name: billing", observeOnly).
