@@ -1,0 +1,137 @@
+package scale_test
+
+import (
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+)
+
+// apiWrites lists the provider's writes in the fixture's Kubernetes namespace, but for events and the config's status.
+func (f *fixture) apiWrites() (writes []string) {
+	f.t.Helper()
+	for _, r := range stack.Kubernetes.Requests(f.t) {
+		if o := r.Object; r.IsWrite() && o.Namespace == f.Name && o.Resource != "events" && o.Resource != "providerconfigs" {
+			writes = append(writes, strings.TrimSuffix(o.Resource+"/"+o.Subresource, "/"))
+		}
+	}
+	return writes
+}
+
+// expectNoWrites checks that nothing is written, to the broker or the API server, while during runs.
+func (f *fixture) expectNoWrites(during func()) {
+	f.t.Helper()
+	before, start := len(f.Writes(f.Name)), time.Now()
+	during()
+	if writes := f.Writes(f.Name)[before:]; len(writes) > 0 {
+		f.t.Errorf("the broker got %v", writes)
+	}
+	for _, r := range stack.Kubernetes.Requests(f.t) {
+		if r.IsWrite() && r.Time.After(start) && r.Object.Namespace == f.Name {
+			f.t.Errorf("the API server got %s %+v", r.Verb, r.Object)
+		}
+	}
+}
+
+// One story, since making the topics is most of its cost.
+func TestCostDoesNotGrowWithTopics(t *testing.T) {
+	const n = 30
+	f := setUp(t)
+	topics := f.topics(n)
+	// These writes come after Ready.
+	f.Object(testenv.APIVersion, "ProviderConfig", "own").WaitField("status.users", strconv.Itoa(n))
+	for _, topic := range topics {
+		topic.WaitEvent("CreatedExternalResource")
+	}
+	f.waitRest()
+
+	t.Log("Creating a topic takes a write for it and one for each policy, and stores a pin, a usage and a status.")
+	if writes := f.Writes(f.Name); len(writes) != 6*n {
+		t.Errorf("%d topics took %d admin writes, want %d: %v", n, len(writes), 6*n, writes)
+	}
+	if writes := f.apiWrites(); len(writes) > 3*n {
+		t.Errorf("%d topics took %d API writes, want at most %d: %v", n, len(writes), 3*n, writes)
+	}
+
+	t.Log("A poll at rest takes at most five reads, and no write.")
+	f.expectNoWrites(func() {
+		start := time.Now()
+		before := len(f.Requests(testenv.ProviderAgent, f.Name))
+		f.waitPolls(5, never)
+		reads := f.Requests(testenv.ProviderAgent, f.Name)[before:]
+		// The window may take in a part of a poll at each end.
+		if polls := int(time.Since(start)/poll) + 2; len(reads) == 0 || len(reads) > 5*polls {
+			t.Errorf("at most %d polls took %d reads: %v", polls, len(reads), reads)
+		}
+	})
+
+	t.Log("An edit of one field takes one write to each.")
+	admin, api := len(f.Writes(f.Name)), len(f.apiWrites())
+	topics[0].Edit("maxConsumers: 21").WaitReady().WaitEvent("UpdatedExternalResource")
+	f.Expect(f.path(0)+"/maxConsumers", "21")
+	f.waitRest()
+	if writes := f.Writes(f.Name)[admin:]; len(writes) != 1 {
+		t.Errorf("the broker got %v", writes)
+	}
+	if writes := f.apiWrites()[api:]; !slices.Equal(writes, []string{"topics/status"}) {
+		t.Errorf("the API server got %v", writes)
+	}
+
+	t.Log("A restart reads every topic, and writes nothing.")
+	f.expectNoWrites(func() {
+		stack.Provider.Kill()
+		from := len(f.recorded())
+		stack.Provider.Start(t)
+		f.waitRest()
+		if read := topicsRead(f.recorded()[from:]); len(read) != n {
+			t.Errorf("%d of %d topics were read", len(read), n)
+		}
+	})
+
+	t.Log("An edit goes ahead of the first pass.")
+	stack.Provider.Kill()
+	from := len(f.recorded())
+	f.inject(call.aboutTopic, testenv.Delay(100*time.Millisecond))
+	stack.Provider.Start(t)
+	// This topic has had its turn, so in a plain queue it would now be last.
+	testenv.Eventually(t, func() error { return atLeast(3, "topics read", len(topicsRead(f.recorded()[from:]))) })
+	first := topicsRead(f.recorded()[from:])[0]
+	f.Object(testenv.APIVersion, "Topic", first).Edit("maxConsumers: 22").WaitReady()
+	calls := f.recorded()[from:]
+	write := slices.IndexFunc(calls, func(c call) bool { return c.method == http.MethodPost })
+	if write < 0 || len(topicsRead(calls[:write])) == n {
+		t.Errorf("the edit was not written before all topics were read: %v", calls)
+	}
+}
+
+// topicsRead lists the topics whose messageTTL was read, in the order of the first read.
+func topicsRead(calls []call) (names []string) {
+	for _, c := range calls {
+		parts := strings.Split(c.path, "/")
+		if name := parts[len(parts)-2]; c.reads("/messageTTL") && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func TestChangeInOneNamespaceRereadsNoOther(t *testing.T) {
+	t.Parallel()
+	f := setUp(t)
+	f.CreateNamespace(f.Name + "/other")
+	f.Managed("Topic", "topic-other", "namespace: $NS/other, "+policies, using("own")).WaitReady()
+	f.topics(1)
+	f.waitRest()
+	f.waitRest() // Two namespaces start polls twice as often.
+
+	from := len(f.recorded())
+	f.expectRepair()
+	f.waitRest()
+	if read := topicsRead(f.recorded()[from:]); !slices.Equal(read, []string{"topic-0"}) {
+		t.Errorf("the provider read %v", read)
+	}
+}
