@@ -64,8 +64,8 @@ func TestMaxMessageSizeRefusesALargerMessage(t *testing.T) {
 	}
 
 	_, err = producer.Send(ctx, &pulsar.ProducerMessage{Payload: []byte(strings.Repeat("x", 2048))})
-	expectRefusal(t, "a message of 2Ki", err, "")
-	f.Expect(f.orders+"/stats", "{msgInCounter: 1}")
+	expectRefusal(t, "a message of 2Ki", err, "maximum message size")
+	f.Expect(f.orders+"/internalStats", "{entriesAddedCounter: 1}")
 }
 
 func TestEnforcedSchemaAdmitsOnlyItsOwnProducers(t *testing.T) {
