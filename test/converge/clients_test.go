@@ -2,6 +2,10 @@ package converge_test
 
 import (
 	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,13 +15,27 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 )
 
+type application struct {
+	pulsar.Client
+
+	logFile string
+}
+
 // client connects as an application does, and returns the name of the topic orders too.
-func (f fixture) client() (client pulsar.Client, orders string) {
+func (f fixture) client() (app application, orders string) {
 	f.t.Helper()
-	client, err := pulsar.NewClient(pulsar.ClientOptions{URL: stack.Pulsar.ServiceURL, Logger: log.DefaultNopLogger(), OperationTimeout: testenv.Patience})
+	file, err := os.Create(filepath.Join(f.t.TempDir(), "client.log"))
 	testenv.Check(f.t, err)
-	f.t.Cleanup(client.Close)
-	return client, "persistent://" + f.Name + "/shop/orders"
+	client, err := pulsar.NewClient(pulsar.ClientOptions{
+		URL: stack.Pulsar.ServiceURL, OperationTimeout: testenv.Patience,
+		Logger: log.NewLoggerWithSlog(slog.New(slog.NewTextHandler(file, nil))),
+	})
+	testenv.Check(f.t, err)
+	f.t.Cleanup(func() {
+		client.Close()
+		testenv.Check(f.t, file.Close())
+	})
+	return application{Client: client, logFile: file.Name()}, "persistent://" + f.Name + "/shop/orders"
 }
 
 func TestMaxProducersAndConsumersTurnClientsAway(t *testing.T) {
@@ -63,8 +81,15 @@ func TestMaxMessageSizeRefusesALargerMessage(t *testing.T) {
 		t.Errorf("received %q", message.Payload())
 	}
 
-	_, err = producer.Send(ctx, &pulsar.ProducerMessage{Payload: []byte(strings.Repeat("x", 2048))})
-	expectRefusal(t, "a message of 2Ki", err, "maximum message size")
+	// The client only logs the broker's refusal, and leaves the send to time out.
+	large := &pulsar.ProducerMessage{Payload: []byte(strings.Repeat("x", 2048))}
+	producer.SendAsync(ctx, large, func(pulsar.MessageID, *pulsar.ProducerMessage, error) {})
+	testenv.Eventually(t, func() error {
+		if log := testenv.ReadFile(t, client.logFile); !strings.Contains(log, "Exceed maximum message size") {
+			return fmt.Errorf("the client was not refused:\n%s", log)
+		}
+		return nil
+	})
 	f.Expect(f.orders+"/internalStats", "{entriesAddedCounter: 1}")
 }
 

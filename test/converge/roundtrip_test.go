@@ -1,6 +1,8 @@
 package converge_test
 
 import (
+	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -68,10 +70,16 @@ func everything(cases []policyCase) string {
 // makeByHand creates the namespace or topic at base with the usual value of every policy.
 func (l level) makeByHand(f fixture, base string) {
 	f.Put(base, "")
-	for _, c := range l.supported() {
-		c.setByHand(f.Admin, base, c.usual)
-		f.WaitFor(c.holding(base, c.usual.wire))
-	}
+	// Pulsar 3 loses some writes, so go round until none is needed.
+	testenv.Eventually(f.t, func() (err error) {
+		for _, c := range l.supported() {
+			if path, want := c.holding(base, c.usual.wire); !testenv.Matches(f.Do(http.MethodGet, path, "").Body, want) {
+				c.setByHand(f.Admin, base, c.usual)
+				err = fmt.Errorf("%s does not hold %s", path, want)
+			}
+		}
+		return err
+	})
 }
 
 func TestEveryPolicyRoundTrips(t *testing.T) {
@@ -110,6 +118,10 @@ func roundTrip(t *testing.T, l level, c policyCase) {
 	o.WaitEvent(driftEvent, c.field())
 	f.WaitFor(c.holding(base, c.usual.wire))
 
+	if c.row == "offloadPolicies" && l.kind == "Namespace" && !testenv.PulsarAtLeast(4) {
+		// Pulsar 3 adds a threshold of its own, which no one can tell from one that was set by hand.
+		c.unset = "{managedLedgerOffloadDriver: null, s3ManagedLedgerOffloadBucket: null, managedLedgerOffloadThresholdInBytes: -1}"
+	}
 	l.apply(f, "").WaitReady()
 	f.Expect(c.holding(base, c.unset))
 	o.WaitField("status.atProvider."+c.field(), "")

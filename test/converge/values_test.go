@@ -156,6 +156,7 @@ func TestLongestDelayIsStoredOrReportedAsDropped(t *testing.T) {
 			f.Expect(base+"/delayedDelivery", "{active: true, tickTime: 1000, maxDeliveryDelayInMillis: 5000}")
 		} else {
 			o.WaitFor("Ready=False", "NotStored", "delayedDelivery")
+			o.Reconcile(4) // It tries a few times before it gives up.
 		}
 		f.expectAtRest(o)
 	})
