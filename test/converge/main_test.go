@@ -152,10 +152,3 @@ const (
 	driftEvent    = "DriftRepaired"
 	adoptionEvent = "Adopted"
 )
-
-// configFor applies a ProviderConfig, and returns the part of a spec that refers to it.
-func (f fixture) configFor(url string) string {
-	f.t.Helper()
-	f.Apply("{apiVersion: " + testenv.APIVersion + `, kind: ProviderConfig, metadata: {name: own}, spec: {webServiceURL: "` + url + `"}}`)
-	return "providerConfigRef: {kind: ProviderConfig, name: own}"
-}

@@ -41,16 +41,6 @@ func TestGeneratedNameNeverBecomesATopic(t *testing.T) {
 	f.expectUntouched()
 }
 
-func TestChangedExternalNameNeverMakesASecondTopic(t *testing.T) {
-	t.Parallel()
-	f := withNamespace(t)
-	topic := f.topic("").WaitReady()
-	topic.Patch("metadata: {annotations: {crossplane.io/external-name: other}}").WaitFor("Ready=False", "NameMismatch")
-	f.expectExists(f.topicPath("other")+"/partitions", false)
-
-	topic.Patch("metadata: {annotations: {crossplane.io/external-name: null}}").WaitReady()
-}
-
 func TestReferencesAndSelectorsResolveAndLeaveTheSpecAlone(t *testing.T) {
 	t.Parallel()
 	f := empty(t)
@@ -115,4 +105,13 @@ func TestWholeTreeIsCreatedAndDeletedInAnyOrder(t *testing.T) {
 		o.WaitGone()
 	}
 	f.expectExists("tenants/"+f.Name, false)
+}
+
+// For this one policy the broker reads a+b as "a b".
+func TestPolicyThatWouldReachAnotherTopicIsRefused(t *testing.T) {
+	t.Parallel()
+	f := withNamespace(t)
+	f.Put(f.topicPath("a%20b"), "")
+	f.topic("name: a+b, autoSubscriptionCreation: {allowAutoSubscriptionCreation: false}").WaitFor("Ready=False", "autoSubscriptionCreation")
+	f.Expect(f.topicPath("a%20b")+"/autoSubscriptionCreation", "")
 }

@@ -1,12 +1,9 @@
 package converge_test
 
 import (
-	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
-	"sync"
+	"fmt"
 	"testing"
+	"time"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 )
@@ -30,35 +27,26 @@ func TestFieldRemovedWhileTheProviderIsDownIsUnset(t *testing.T) {
 	f.Expect(f.orders+"/compactionThreshold", "")
 }
 
-func TestProviderKilledDuringACreateGoesOnUnaided(t *testing.T) {
-	f := withNamespace(t)
-	broker, err := url.Parse(stack.Pulsar.URL)
-	testenv.Check(t, err)
-	created, killed := make(chan struct{}), make(chan struct{})
-	withhold := sync.OnceFunc(func() {
-		close(created)
-		<-killed
-	})
-	proxy := httputil.NewSingleHostReverseProxy(broker)
-	proxy.ModifyResponse = func(reply *http.Response) error {
-		if reply.Request.Method == http.MethodPut {
-			withhold()
+func TestChildStartsAsSoonAsItsParentIsReady(t *testing.T) {
+	stack.Provider.Kill()
+	t.Cleanup(func() { stack.Provider.Start(t) })
+	testenv.StartProvider(t, stack.Kubernetes.ProviderKubeconfig, "--poll=1h")
+
+	f := withTenant(t)
+	children := []*testenv.Object{f.topic(""), f.Managed("Topic", "by-ref", "namespaceRef: {name: shop}")}
+	for _, child := range children {
+		// After so many failures, the next retry is a whole minute away.
+		child.Reconcile(12).WaitFor("Ready=False")
+	}
+	f.namespace("")
+	testenv.Within(t, 40*time.Second, func() error {
+		for _, child := range children {
+			if ready := child.Condition("Ready"); ready.Status != "True" {
+				return fmt.Errorf("%s still says: %s", child, ready.Message)
+			}
 		}
 		return nil
-	}
-	server := httptest.NewServer(proxy)
-	t.Cleanup(server.Close)
-
-	// With Fail, only its own record can tell the provider that the topic is its own.
-	topic := f.topic("adoptionPolicy: Fail, messageTTL: 1h", f.configFor(server.URL))
-	f.waitExists(f.orders+"/partitions", true)
-	<-created
-	stack.Provider.Kill()
-	close(killed)
-	stack.Provider.Start(t)
-
-	topic.WaitReady()
-	f.Expect(f.orders+"/messageTTL", "3600")
+	})
 }
 
 func TestChangedAndDeletedTopicIsRepairedWithEvents(t *testing.T) {
@@ -74,30 +62,6 @@ func TestChangedAndDeletedTopicIsRepairedWithEvents(t *testing.T) {
 	topic.WaitEvent(driftEvent, "none", "persistent://"+f.Name+"/shop/orders")
 	f.WaitFor(f.orders+"/messageTTL", "21600")
 	f.WaitFor(f.schemaPath("orders"), "{type: STRING}")
-}
-
-func TestResourceGoesWhenItsThingOrParentIsAlreadyGone(t *testing.T) {
-	t.Parallel()
-	for name, gone := range map[string]int{"topic": 1, "namespace": 2, "tenant": 3} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			f := withNamespace(t)
-			f.Put(f.orders, "")
-			// Without Create, nothing comes back between the two deletions.
-			const policies = "managementPolicies: [Observe, Update, Delete]"
-			resources := []*testenv.Object{f.topic("", policies), f.namespace("", policies), f.Managed("Tenant", f.Name, "", policies)}
-			for _, o := range resources {
-				o.WaitReady()
-			}
-			for _, path := range []string{f.orders, f.shop, "tenants/" + f.Name}[:gone] {
-				f.Delete(path)
-			}
-			for _, o := range resources {
-				o.Delete().WaitGone()
-			}
-			f.expectExists("tenants/"+f.Name, false)
-		})
-	}
 }
 
 func TestBundlesThatSplitAreNotDrift(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apache/pulsar-client-go/pulsar"
+
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 )
 
@@ -27,6 +29,13 @@ func avro(definition string) string {
 	return `{"type": "AVRO", "schema": ` + string(text) + `, "properties": {}}`
 }
 
+// keyValue is the definition and properties of a KEY_VALUE schema with a primitive key.
+func keyValue(keyType string) string {
+	return `schema: '{"key": "", "value": ` + orderV1 + `}', properties: {kv.encoding.type: SEPARATED,
+		key.schema.name: key, key.schema.type: ` + keyType + `, key.schema.properties: "{}",
+		value.schema.name: value, value.schema.type: AVRO, value.schema.properties: "{}"}`
+}
+
 func TestEverySchemaTypeIsStoredAndThenAtRest(t *testing.T) {
 	t.Parallel()
 	f := withNamespace(t)
@@ -37,9 +46,7 @@ func TestEverySchemaTypeIsStoredAndThenAtRest(t *testing.T) {
 		"AVRO": record, "JSON": record, "PROTOBUF": record,
 		"PROTOBUF_NATIVE": {more: "schema: '" + native + "'", stored: "data: '" + native + "'"},
 		"KEY_VALUE": {
-			more: `schema: '{"key": "", "value": ` + orderV1 + `}', properties: {kv.encoding.type: SEPARATED,
-				key.schema.name: key, key.schema.type: STRING, key.schema.properties: "{}",
-				value.schema.name: value, value.schema.type: AVRO, value.schema.properties: "{}"}`,
+			more:   keyValue("STRING"),
 			stored: `data: '{"key":"","value":` + orderV1 + `}', properties: {kv.encoding.type: SEPARATED, value.schema.type: AVRO}`,
 		},
 	}
@@ -126,4 +133,29 @@ func TestUndeclaredSchemaSurvivesAnEdit(t *testing.T) {
 	topic.Edit("retentionTime: 14d").WaitReady()
 	f.Expect(f.orders+"/retention", "{retentionTimeInMinutes: 20160}")
 	f.Expect(f.schemaPath("orders"), "{version: 0, data: '"+orderV1+"'}")
+}
+
+func TestKeyTypeThatCannotChangeAloneIsReported(t *testing.T) {
+	t.Parallel()
+	f := withNamespace(t)
+	f.topic("schemaInfo: {type: KEY_VALUE, " + keyValue("STRING") + "}").WaitReady()
+	f.topic("schemaInfo: {type: KEY_VALUE, "+keyValue("INT64")+"}").WaitFor("Ready=False", "schemaInfo.properties")
+	f.Expect(f.schemaPath("orders"), "{version: 0, properties: {key.schema.type: STRING}}")
+}
+
+func TestSchemaReachesATopicWithPunctuationInItsName(t *testing.T) {
+	t.Parallel()
+	f := withNamespace(t)
+	// The broker decodes the name in a schema's path twice.
+	for name, escapedTwice := range map[string]string{"a+b": "a%252Bb", "100%": "100%2525"} {
+		topic := f.Managed("Topic", testenv.UniqueName(), "namespace: $NS/shop, name: "+name+", schemaInfo: "+avro(orderV1)).WaitReady()
+		f.Expect(f.schemaPath(escapedTwice), "{type: AVRO}")
+		f.expectAtRest(topic)
+
+		// A client is the judge of which topic has the schema.
+		client, _ := f.client()
+		_, err := client.CreateProducer(pulsar.ProducerOptions{Topic: f.Name + "/shop/" + name, Schema: pulsar.NewAvroSchema(incompatible, nil)})
+		expectRefusal(t, "a producer of "+name+" with another schema", err, "IncompatibleSchema")
+	}
+	f.expectExists(f.schemaPath("a%20b"), false)
 }

@@ -113,7 +113,14 @@ func TestBrokerWithoutTopicPoliciesServesBareTopics(t *testing.T) {
 	f.Admin = pulsar.Admin(t)
 	f.CreateNamespace(f.Name + "/shop")
 
-	topic := f.topic("properties: {team: shop}", f.configFor(pulsar.URL)).WaitReady()
+	f.Apply("{apiVersion: " + testenv.APIVersion + ", kind: ProviderConfig, metadata: {name: own}, spec: {webServiceURL: '" + pulsar.URL + "'}}")
+	const config = "providerConfigRef: {kind: ProviderConfig, name: own}"
+
+	born := f.Managed("Topic", "born-with-a-policy", "namespace: $NS/shop, messageTTL: 1h", config)
+	born.WaitFor("Ready=False", "TopicPoliciesDisabled")
+	born.Edit("messageTTL: null").WaitReady()
+
+	topic := f.topic("properties: {team: shop}", config).WaitReady()
 	f.Expect(f.orders+"/properties", "{team: shop}")
 	topic.Edit("messageTTL: 1h").WaitFor("Ready=False", "TopicPoliciesDisabled", "topicLevelPoliciesEnabled")
 	topic.Edit("messageTTL: null").WaitReady()
