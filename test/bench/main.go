@@ -1,0 +1,106 @@
+// Command bench runs the provider against a real API server and broker, and prints what that cost.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+)
+
+var (
+	sizes        = flag.String("sizes", "500,1000,10000", "The numbers of topics, each a multiple of 100.")
+	poll         = flag.Duration("poll", time.Minute, "The provider's --poll.")
+	profiles     = flag.String("profiles", "", "A folder for CPU and heap profiles of the provider.")
+	export       = flag.Bool("export", true, "Time pulsar-crossplane export too.")
+	operatorPath = flag.String("operator", "", "A built StreamNative operator, to run at the first size too.")
+	operatorCRDs = flag.String("operator-crds", "", "The folder of its CRDs.")
+)
+
+func main() {
+	flag.Parse()
+	testenv.Run(func(t testenv.T) {
+		runs := plan(t)
+		testenv.Build(t, providerPackage)
+		testenv.Build(t, cliPackage)
+
+		// Timed steps run one at a time. A run then waits minutes for polls, almost idle, so the next one starts meanwhile.
+		var waiting sync.WaitGroup
+		floors := map[workload]time.Duration{}
+		for _, r := range runs {
+			t.Logf("%s: starting", r.title())
+			r.t = newScope(t)
+			r.prepare()
+			if floors[r.workload] == 0 {
+				floors[r.workload] = r.workload.floor(t)
+			}
+			r.create(floors[r.workload])
+			r.export()
+			r.restart()
+			waiting.Go(func() {
+				defer r.t.close()
+				r.rest()
+				r.drift()
+				r.finish()
+				t.Logf("\n%s", table(r))
+			})
+		}
+		waiting.Wait()
+		if !t.Failed() {
+			fmt.Print(table(runs...))
+		}
+	})
+}
+
+func plan(t testenv.T) (runs []*run) {
+	for size := range strings.SplitSeq(*sizes, ",") {
+		topics, err := strconv.Atoi(size)
+		if err != nil || topics <= 0 || topics%perNamespace != 0 {
+			t.Fatalf("-sizes: %q is not a positive multiple of %d", size, perNamespace)
+		}
+		runs = append(runs, &run{subject: provider, workload: workload(topics)})
+	}
+	if *operatorPath == "" && *operatorCRDs == "" {
+		return runs
+	}
+	for _, path := range []string{*operatorPath, *operatorCRDs} {
+		if _, err := os.Stat(path); err != nil {
+			t.Fatalf("-operator and -operator-crds must both exist: %v", err)
+		}
+	}
+	return append([]*run{{subject: operator, workload: runs[0].workload}}, runs...)
+}
+
+// A scope is a T whose servers can be stopped before the program ends.
+type scope struct {
+	testenv.T
+
+	mu       sync.Mutex
+	cleanups []func()
+}
+
+func newScope(t testenv.T) *scope {
+	s := &scope{T: t}
+	t.Cleanup(s.close)
+	return s
+}
+
+func (s *scope) Cleanup(f func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cleanups = append(s.cleanups, f)
+}
+
+func (s *scope) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, f := range s.cleanups {
+		defer f()
+	}
+	s.cleanups = nil
+}
