@@ -11,6 +11,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -74,7 +75,15 @@ func Setup(mgr ctrl.Manager, o Options) error {
 				return nil
 			case <-established:
 			}
-			if err := setup(ctx, env); err != nil && ctx.Err() == nil {
+			// Discovery lists a kind some time after its CRD is established.
+			err := wait.PollUntilContextCancel(ctx, time.Second, true, func(context.Context) (bool, error) {
+				_, err := mgr.GetRESTMapper().RESTMapping(schema.GroupKind{Group: v1alpha1.Group, Kind: kind}, v1alpha1.SchemeGroupVersion.Version)
+				return err == nil, nil
+			})
+			if err == nil {
+				err = setup(ctx, env)
+			}
+			if err != nil && ctx.Err() == nil {
 				return fmt.Errorf("cannot start the %s controller: %w", kind, err)
 			}
 			return nil
