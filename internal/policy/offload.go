@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
@@ -34,7 +35,7 @@ var offloadDefaults = map[string][]string{
 	"managedLedgerOffloadMaxThreads":               {"2"},
 	"managedLedgerOffloadReadThreads":              {"2"},
 	"managedLedgerOffloadPrefetchRounds":           {"1"},
-	"managedLedgerOffloadedReadPriority":           {`"tiered-storage-first"`},
+	"managedLedgerOffloadedReadPriority":           {`"TIERED_STORAGE_FIRST"`},
 	"s3ManagedLedgerOffloadMaxBlockSizeInBytes":    {"67108864"},
 	"s3ManagedLedgerOffloadReadBufferSizeInBytes":  {"1048576"},
 	"s3ManagedLedgerOffloadRoleSessionName":        {`"pulsar-s3-offload"`},
@@ -68,6 +69,8 @@ var offload = Row{
 		}
 		declared := *s.OffloadPolicies
 		declared.S3AccessKeyIDSecretRef, declared.S3SecretAccessKeySecretRef = nil, nil
+		// The broker's JSON has other names for the priorities than its settings, and drops those.
+		declared.ManagedLedgerOffloadedReadPriority = strings.ToUpper(strings.ReplaceAll(declared.ManagedLedgerOffloadedReadPriority, "-", "_"))
 		m := decode[members](encode(declared))
 		for key, ref := range OffloadSecrets(s.OffloadPolicies) {
 			if secret, ok := s.Secrets[ref]; ok {
@@ -78,7 +81,11 @@ var offload = Row{
 	},
 	normalise: normaliseMembers,
 	// The API type has no member for the credentials, so they stay behind.
-	show: func(v Value, s Spec) { s.OffloadPolicies = new(decode[api.OffloadPolicies](v)) },
+	show: func(v Value, s Spec) {
+		p := decode[api.OffloadPolicies](v)
+		p.ManagedLedgerOffloadedReadPriority = strings.ToLower(strings.ReplaceAll(p.ManagedLedgerOffloadedReadPriority, "_", "-"))
+		s.OffloadPolicies = &p
+	},
 }
 
 // undeclaredOffload is what an observer shows: no defaults, nothing that has a field of its own, and

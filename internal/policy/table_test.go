@@ -66,6 +66,7 @@ func TestSpecialValuesReachTheWire(t *testing.T) {
 		`deduplication: false`:  {"deduplication": "false"},
 		`subscribeRate: {}`:     {"subscribeRate": `{"subscribeThrottlingRatePerConsumer":-1,"ratePeriodInSecond":30}`},
 		`shadowTopics: [a/b/c]`: {"shadowTopics": `["persistent://a/b/c"]`},
+		`offloadPolicies: {managedLedgerOffloadedReadPriority: bookkeeper-first}`: {"offloadPolicies": `{"managedLedgerOffloadedReadPriority":"BOOKKEEPER_FIRST"}`},
 	} {
 		if got, invalid := topicWants(t, text); !cmp.Equal(got, want) || len(invalid) > 0 {
 			t.Errorf("%s: got %v, %v; want %v", text, got, invalid, want)
