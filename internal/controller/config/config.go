@@ -57,6 +57,8 @@ func describe(k key) string {
 type Config struct {
 	// Endpoint always has a ClusterID.
 	v1alpha1.Endpoint
+	// BrokerVersion is empty until the config has been probed.
+	BrokerVersion string
 
 	configs *Configs
 	key     key
@@ -83,6 +85,12 @@ func (c *Configs) view(pc client.Object) *Config {
 	spec := specOf(pc)
 	config := &Config{Endpoint: spec.Endpoint, configs: c, key: client.ObjectKeyFromObject(pc), spec: spec}
 	config.ClusterID = cmp.Or(config.ClusterID, clients.NormalizeURL(config.WebServiceURL))
+	switch pc := pc.(type) {
+	case *v1alpha1.ProviderConfig:
+		config.BrokerVersion = pc.Status.BrokerVersion
+	case *v1alpha1.ClusterProviderConfig:
+		config.BrokerVersion = pc.Status.BrokerVersion
+	}
 	return config
 }
 

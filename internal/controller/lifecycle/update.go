@@ -47,6 +47,9 @@ func (e *external[M]) update(ctx context.Context, mg M) error {
 		if len(made) == before {
 			break
 		}
+		if len(made) > 1 && losesWrites(e.config.BrokerVersion) {
+			e.Session.Distrust()
+		}
 		if err := e.compare(ctx); err != nil {
 			return err
 		}
@@ -63,6 +66,11 @@ func (e *external[M]) update(ctx context.Context, mg M) error {
 	}
 	e.attempts.keepOnly(mg, e.plan.Changes)
 	return e.conclude(ctx, failed)
+}
+
+// losesWrites reports whether a broker may undo a topic policy that was read back, when it takes the next.
+func losesWrites(version string) bool {
+	return version == "" || strings.HasPrefix(version, "2.") || strings.HasPrefix(version, "3.")
 }
 
 // named makes sure that an error starts with its field.
