@@ -106,9 +106,10 @@ func TestSizesUpToTheLimitsWorkAndLargerOnesAreRefused(t *testing.T) {
 	}
 
 	name := strings.Repeat("n", 512)
-	m.Managed("Topic", "largest", "namespace: $NS/shop, name: "+name+", "+properties(500, 100)+", "+schema(512<<10)).WaitReady()
+	m.Managed("Topic", "properties", "namespace: $NS/shop, name: "+name+", "+properties(500, 100)).WaitReady()
+	m.Managed("Topic", "schema", "namespace: $NS/shop, "+schema(512<<10)).WaitReady()
 	m.admin.Expect(m.path(name)+"/properties", "{key-499: "+strings.Repeat("v", 100)+"}")
-	if stored := m.admin.Get("schemas/" + m.Name + "/shop/" + name + "/schema"); len(stored) < 512<<10 {
+	if stored := m.admin.Get("schemas/" + m.Name + "/shop/schema/schema"); len(stored) < 512<<10 {
 		t.Errorf("the broker has a schema of %d bytes", len(stored))
 	}
 

@@ -42,6 +42,7 @@ func TestAllowIsCheckedBeforeAnyCall(t *testing.T) {
 		m.Managed("Topic", "full-name", "name: persistent://"+theirs+"/x", viaShared),
 		m.Managed("Topic", "observer", "namespace: "+theirs, viaShared, "managementPolicies: [Observe]"),
 		m.Managed("Topic", "shadowed", "namespace: $NS/shop, shadowTopics: [persistent://"+theirs+"/x]", viaShared),
+		m.Managed("Topic", "shadowed-by-property", "namespace: $NS/shop, properties: {PULSAR.SHADOW_SOURCE: persistent://"+theirs+"/x}", viaShared),
 		m.Managed("Grant", "on-namespace", "namespace: "+theirs+", role: me, actions: [consume]", viaShared),
 		m.Managed("Grant", "on-topic", "topic: "+theirs+"/x, role: me, actions: [consume]", viaShared),
 		m.Managed("Subscription", "tap", "topic: "+theirs+"/x", viaShared),
