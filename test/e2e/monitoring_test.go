@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -82,7 +83,7 @@ func (p *platform) monitoringUsesServedMetrics(t *testing.T) {
 	team.admin.Post(team.topic("orders")+"/retention", `{"retentionTimeInMinutes": 5, "retentionSizeInMB": -1}`)
 	testenv.Eventually(t, func() error {
 		if p.provider.Metric(t, "provider_pulsar_drift_repairs_total", `kind="Topic"`) == 0 {
-			return fmt.Errorf("no drift repair is counted")
+			return errors.New("no drift repair is counted")
 		}
 		return nil
 	})

@@ -151,10 +151,16 @@ func (p *platform) deletionWaits(t *testing.T, kind, cascade string) {
 	if event := stream.WaitEvent("DeletionBlocked", "backlog", "billing"); event.InvolvedObject.UID != uid {
 		t.Errorf("the event is about UID %q, want %q", event.InvolvedObject.UID, uid)
 	}
-	for _, part := range []string{"Topic", "Subscription", "Grant"} {
-		for _, o := range team.parts(part) {
-			o.WaitFor("Ready=False", "DeletionBlocked")
-		}
+	// The producer's grant goes at once, so the backlog can only shrink.
+	team.admin.WaitFor(team.topic("orders")+"/permissions", "{checkout: null, billing: [consume]}")
+	for _, kind := range []string{"Topic", "Subscription", "Grant"} {
+		testenv.Eventually(t, func() error {
+			if parts := team.parts(kind); len(parts) != 1 {
+				return fmt.Errorf("got %v, want one %s that waits", parts, kind)
+			}
+			return nil
+		})
+		team.parts(kind)[0].WaitFor("Ready=False", "DeletionBlocked")
 	}
 	if stays := kind == "EventStreamClaim" || cascade == "foreground"; stream.Exists() != stays {
 		t.Errorf("%s exists: %t, want %t", stream, !stays, stays)
