@@ -32,7 +32,10 @@ func (c convertCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	result := convert.Convert(documents, manifest.Management{ObserveOnly: c.ObserveOnly, NoDelete: c.NoDelete, Config: c.ProviderConfig})
+	result, err := convert.Convert(documents, manifest.Management{ObserveOnly: c.ObserveOnly, NoDelete: c.NoDelete, Config: c.ProviderConfig})
+	if err != nil {
+		return err
+	}
 	if err := manifest.Write(os.Stdout, result.Objects...); err != nil {
 		return err
 	}

@@ -50,5 +50,7 @@ func TestConvertExitsWithOneIfAnObjectIsLeftBehind(t *testing.T) {
 	const tenant = `{apiVersion: resource.streamnative.io/v1alpha1, kind: PulsarTenant, metadata: {name: a}, spec: {name: a, connectionRef: {name: east}}}`
 	run(t, stream("", tenant, `{apiVersion: resource.streamnative.io/v1alpha1, kind: PulsarPackage, metadata: {name: p}}`), "convert", "-").
 		exits(1, "error: stdin: PulsarPackage p: not converted").prints("kind: Tenant")
+	run(t, stream("", tenant, strings.ReplaceAll(tenant, "east", "west")), "convert", "--provider-config", "ProviderConfig/one", "-").
+		exits(2, "several connections", "east, west").neverPrints("kind:")
 	run(t, "", "convert", "-").exits(2, "nothing to convert")
 }

@@ -105,6 +105,7 @@ func TestDiffErrorsNameFileObjectAndField(t *testing.T) {
 
 	two := stream(tenant, orders(""), manifest("Topic", "west", "name: $T/shop/orders, maxProducers: 1", "providerConfigRef: {kind: ProviderConfig, name: west}"))
 	run(t, two, "diff", "-").exits(2, "--provider-config: ClusterProviderConfig/default, ProviderConfig/west")
+	run(t, two+"\n---\n"+manifest("Topik", "x", ""), "diff", "-").exits(2, "several configs")
 	run(t, two, "diff", "-", "--provider-config", "ClusterProviderConfig/default").exits(0, "1 unchanged")
 	run(t, stream(tenant, orders("maxProducers: 1", "managementPolicies: [Observe]")), "diff", "-").exits(0, "maxProducers: found unset, wanted 1; the resource may not update it")
 	run(t, "", "diff", "testdata/operator.yaml").exits(2, "need convert first")

@@ -126,6 +126,7 @@ func TestPatternsSelectWhatTheyMatchAndAllInIt(t *testing.T) {
 	if want := []string{".mail.yaml", ".shop.yaml", ".yaml"}; !slices.Equal(files, want) {
 		t.Errorf("the files are %v, want %v", files, want)
 	}
+	run(t, "", "export", tenant+"/shop/carts", "--output-dir", dir).exits(2, ".shop.yaml is not replaced")
 	run(t, "", "diff", dir).exits(0, "7 unchanged")
 }
 

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -44,10 +45,11 @@ func isOperators(d manifest.Document) bool {
 }
 
 // Convert converts the operator's objects among documents, in their order.
-func Convert(documents []manifest.Document, management manifest.Management) Result {
+func Convert(documents []manifest.Document, management manifest.Management) (Result, error) {
 	var result Result
+	connections := map[string]bool{}
 	for _, document := range documents {
-		s := source{Document: document, all: documents, management: management}
+		s := source{Document: document, all: documents, management: management, connections: connections}
 		switch convert := kinds[document.Kind]; {
 		case !isOperators(document):
 			s.warnings = []string{"skipped, since it is not one of the operator's"}
@@ -65,7 +67,11 @@ func Convert(documents []manifest.Document, management manifest.Management) Resu
 			result.Warnings = append(result.Warnings, fmt.Sprintf("%s: %s", document, warning))
 		}
 	}
-	return result
+	if management.Config != (manifest.Config{}) && len(connections) > 1 {
+		return Result{}, fmt.Errorf("--provider-config would join several connections, which may be several clusters; convert the objects of each apart: %s",
+			strings.Join(slices.Sorted(maps.Keys(connections)), ", "))
+	}
+	return result, nil
 }
 
 // A source is one of the operator's objects, and what becomes of it.
@@ -73,6 +79,8 @@ type source struct {
 	manifest.Document
 	all        []manifest.Document
 	management manifest.Management
+	// connections collects those that all objects use.
+	connections map[string]bool
 
 	objects  []manifest.Object
 	warnings []string
@@ -117,6 +125,8 @@ func read[Spec any](s *source) Spec {
 	for _, field := range unknown {
 		if strings.Contains(field, "OffloadCredential") {
 			s.warn(field, "left out, since it is a credential; the broker keeps it, and s3AccessKeyIdSecretRef and s3SecretAccessKeySecretRef can manage it")
+		} else if s.Kind == "PulsarFunction" {
+			s.warn(field, "left out, since the provider has no such field; the update that adopts the function can reset it")
 		} else {
 			s.warn(field, "left out, since the provider has no such field")
 		}
@@ -141,6 +151,7 @@ func find[Spec any](s *source, field, kind string, ref reference) (spec Spec) {
 }
 
 func (s *source) emitManaged(mg api.Resource, spec Managed) {
+	s.connections[path.Join(s.Namespace, spec.ConnectionRef.Name)] = true
 	management := s.management
 	management.Config = cmp.Or(management.Config, manifest.Config{Kind: api.ProviderConfigKind, Name: spec.ConnectionRef.Name})
 	if management.Config.Name == "" {

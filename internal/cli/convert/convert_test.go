@@ -23,7 +23,11 @@ func convertText(t *testing.T, management manifest.Management, text string) Resu
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Convert(documents, management)
+	result, err := Convert(documents, management)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
 }
 
 // expect compares the part of an object at a path with YAML.

@@ -56,7 +56,7 @@ func (d Differ) Run(ctx context.Context, documents []manifest.Document) (Report,
 		}
 	}
 	resources, err := r.chosen()
-	if err != nil && refused == nil {
+	if err != nil && (refused == nil || r.resources != nil) {
 		return Report{}, err
 	}
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -26,6 +27,8 @@ type Exporter struct {
 	Output        *Output
 
 	failed atomic.Int32
+	// incomplete has the namespaces in which something could not be read.
+	incomplete sync.Map
 }
 
 // Run exports what the patterns select, one namespace at a time. What cannot be read does not hold back the rest.
@@ -40,16 +43,26 @@ func (e *Exporter) Run(ctx context.Context, patterns []Pattern) error {
 	for _, g := range groups {
 		objects, err := e.group(ctx, g)
 		if err == nil && len(objects) > 0 {
-			err = e.Output.write(g.name, objects)
+			err = e.write(g, objects)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	if n := e.failed.Load(); n > 0 {
-		return fmt.Errorf("the export is incomplete: %d of the things above could not be read", n)
+		return fmt.Errorf("the export is incomplete: %d of the things above could not be read or written", n)
 	}
 	return nil
+}
+
+// write never replaces a file with a part of its namespace: a GitOps tool would prune the rest.
+func (e *Exporter) write(g group, objects []manifest.Object) error {
+	if _, failed := e.incomplete.Load(g.name); (failed || !g.selected) && e.Output.has(g.name) {
+		e.failed.Add(1)
+		e.warn(g.name, "%s is not replaced, since this export has only a part of the namespace", e.Output.file(g.name))
+		return nil
+	}
+	return e.Output.write(g.name, objects)
 }
 
 func (e *Exporter) group(ctx context.Context, g group) ([]manifest.Object, error) {
@@ -124,6 +137,7 @@ func (e *Exporter) tolerate(name pulsar.Name, err error) error {
 		return fmt.Errorf("%s: %w", name, err)
 	default:
 		e.failed.Add(1)
+		e.incomplete.Store(name.InNamespace(), true)
 		e.warn(name, "could not be read: %v", err)
 	}
 	return nil

@@ -51,7 +51,17 @@ func (o *Output) write(name pulsar.Name, objects []manifest.Object) error {
 	if err := os.MkdirAll(o.dir, 0o755); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(o.dir, manifest.NameOf(name)+".yaml"), text.Bytes(), 0o644)
+	return os.WriteFile(o.file(name), text.Bytes(), 0o644)
+}
+
+func (o *Output) file(name pulsar.Name) string {
+	return filepath.Join(o.dir, manifest.NameOf(name)+".yaml")
+}
+
+// has reports whether writing would replace a file.
+func (o *Output) has(name pulsar.Name) bool {
+	_, err := os.Stat(o.file(name))
+	return o.dir != "" && err == nil
 }
 
 func (o *Output) warn(message string) {
