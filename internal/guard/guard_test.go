@@ -50,7 +50,7 @@ func parallelScene(t *testing.T) *scene {
 }
 
 func (s *scene) deleteTopic(g v1alpha1.DeletionGuard) error {
-	return guard.DeleteTopic(s.t.Context(), s.client, s.topic, g)
+	return guard.DeleteTopic(s.t.Context(), s.client, s.topic, g, func(write func() error) error { return write() })
 }
 
 func (s *scene) deleteSubscription(name string, g v1alpha1.DeletionGuard) error {

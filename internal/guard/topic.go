@@ -11,8 +11,9 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 )
 
-// DeleteTopic deletes a topic with all its partitions, once the guard lets it.
-func DeleteTopic(ctx context.Context, c *pulsar.Client, topic pulsar.Name, g v1alpha1.DeletionGuard) error {
+// DeleteTopic deletes a topic with all its partitions, once the guard lets it. It passes its writes,
+// but not its checks, to locked, which runs them under the caller's lock.
+func DeleteTopic(ctx context.Context, c *pulsar.Client, topic pulsar.Name, g v1alpha1.DeletionGuard, locked func(write func() error) error) error {
 	count, err := c.PartitionCount(ctx, topic)
 	if err != nil {
 		return pulsar.IgnoreNotFound(err)
@@ -22,7 +23,7 @@ func DeleteTopic(ctx context.Context, c *pulsar.Client, topic pulsar.Name, g v1a
 		path = topic.Path("partitions")
 	}
 	if g == v1alpha1.GuardNone {
-		return c.Delete(ctx, path+"?force=true")
+		return locked(func() error { return c.Delete(ctx, path+"?force=true") })
 	}
 
 	// The broker deletes partitions one by one and stops for none, so all are checked first.
@@ -40,11 +41,13 @@ func DeleteTopic(ctx context.Context, c *pulsar.Client, topic pulsar.Name, g v1a
 		return err
 	}
 
-	err = c.Delete(ctx, path)
-	if count > 0 && topic.Domain == pulsar.Persistent && pulsar.IsRefusal(err) {
-		return errors.Join(refusedTopic(err), restore(ctx, c, topic, partitions))
-	}
-	return refusedTopic(err)
+	return locked(func() error {
+		err := c.Delete(ctx, path)
+		if count > 0 && topic.Domain == pulsar.Persistent && pulsar.IsRefusal(err) {
+			return errors.Join(refusedTopic(err), restore(ctx, c, topic, partitions))
+		}
+		return refusedTopic(err)
+	})
 }
 
 func refusedTopic(err error) error {

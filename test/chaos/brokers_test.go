@@ -14,7 +14,7 @@ func startBehind(t *testing.T, proxy *testenv.Proxy, poll string) (*testenv.Name
 	return stack.Kubernetes.NewNamespace(t), stack.Provider
 }
 
-// The policies that a stock broker keeps in a namespace's one document, as declared and as stored.
+// The namespace policies that every supported broker has with no further set-up, as declared and as stored.
 // Some of its setters write the whole document back from a cache, which lags behind another broker's writes.
 const (
 	declared = `messageTTL: 1h, retentionTime: 2d, retentionSize: 4Gi,

@@ -31,7 +31,9 @@ func TestFaultsAndCrashesLoseNothing(t *testing.T) {
 	faults := &weather{random: rand.New(rand.NewPCG(*seed, 1))}
 
 	for round := 0; round < *rounds && !t.Failed(); round++ {
+		held := w.fillTopic(fmt.Sprint("held", round))
 		proxy.Inject(faults.choose)
+		w.delete(held)
 		for step := range stepsPerRound {
 			w.step()
 			// This sets the pace, so that edits and crashes meet passes at every stage.
@@ -49,8 +51,8 @@ func TestFaultsAndCrashesLoseNothing(t *testing.T) {
 		w.verify(app.Connect(t, broker))
 	}
 	t.Logf("%d calls, %d faults; %d edits, %d deletes of which %d waited for backlog; %d messages", proxy.Calls(), faults.count(), w.edits, w.deletes, w.held, w.messages)
-	if faults.count() == 0 || w.messages == 0 {
-		t.Error("the run had no fault or no message, and so shows nothing")
+	if faults.count() == 0 || w.held == 0 {
+		t.Error("the run had no fault or no deletion that waited, and so shows nothing")
 	}
 }
 
@@ -149,15 +151,31 @@ func (w *world) step() {
 	case s.deleting && s.unconsumed == 0:
 		// It may go at any moment.
 	case s.object != nil && !s.deleting && move < 2 && !s.permanent:
-		w.deletes++
-		s.deleting = true
-		s.object.Delete()
+		w.delete(s)
 	case s.object != nil && move < 5 && s.kind == "Topic" && s.exists():
 		w.publish(s)
 	default:
 		w.edits++
 		s.apply(w.ns, w.random)
 	}
+}
+
+func (w *world) delete(s *slot) {
+	w.deletes++
+	s.deleting = true
+	s.object.Delete()
+}
+
+// fillTopic adds a topic with backlog, so that no round leaves it to chance whether a deletion has to wait.
+func (w *world) fillTopic(name string) *slot {
+	path := "persistent/" + w.ns.Name + "/a/" + name
+	s := &slot{kind: "Topic", name: name, identity: "namespace: $NS/a, partitions: 2", path: path, fields: topicFields,
+		exists: func() bool { return w.admin.Exists(path + "/partitions") }}
+	w.slots = append(w.slots, s)
+	s.apply(w.ns, w.random)
+	s.object.WaitReady()
+	w.publish(s)
+	return s
 }
 
 func (w *world) publish(s *slot) {

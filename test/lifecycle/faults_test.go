@@ -131,3 +131,24 @@ func TestGuardNoneForcesWhatCannotBeRead(t *testing.T) {
 	topic.Edit("deletionGuard: None").WaitGone()
 	s.expectTopic("orders", false)
 }
+
+func TestAResourceKeepsWhatItCreatedThoughTheReadBackFails(t *testing.T) {
+	s := newScene(t)
+	proxy := s.proxy()
+	var created atomic.Bool
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if created.Load() {
+			return testenv.Page(http.StatusNotFound)
+		}
+		if r.Method == http.MethodPut {
+			created.Store(true)
+		}
+		return nil
+	})
+	namespace := s.Managed("Namespace", "new", "tenant: $NS, messageTTL: 1h, adoptionPolicy: Fail", viaProxy)
+	namespace.WaitFor("Ready=False", "404")
+
+	proxy.Heal()
+	namespace.WaitReady()
+	s.admin.Expect("namespaces/"+s.Name+"/new/messageTTL", "3600")
+}

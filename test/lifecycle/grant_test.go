@@ -113,7 +113,7 @@ func TestConsumersKeepTheirGrantWhileTheirTopicWaits(t *testing.T) {
 	topic := s.Managed("Topic", "orders", inShop).WaitReady()
 	reader := s.Managed("Grant", "reader", onOrders+", role: reader, actions: [consume]").WaitReady()
 	writer := s.Managed("Grant", "writer", onOrders+", role: writer, actions: [produce]").WaitReady()
-	fired := s.Managed("Grant", "fired", onOrders+", role: fired, actions: [produce, consume]").WaitReady()
+	fired := s.Managed("Grant", "fired", onOrders+", role: fired, actions: [consume]").WaitReady()
 	team := s.Managed("Grant", "team", inShop+", role: team, actions: [produce, consume]").WaitReady()
 	s.admin.Put(s.ordersPath+"/subscription/billing", "")
 	s.admin.Publish(s.orders, 5)
@@ -122,7 +122,7 @@ func TestConsumersKeepTheirGrantWhileTheirTopicWaits(t *testing.T) {
 	waitBlocked(namespace.Delete())
 	waitBlocked(reader.Delete(), "Topic orders is being deleted")
 	waitBlocked(team.Delete(), "Namespace shop is being deleted")
-	waitBlocked(fired.Delete(), "take consume out of actions")
+	waitBlocked(fired.Delete(), "a list without consume")
 	fired.Edit("actions: [produce]").WaitGone()
 	writer.Delete().WaitGone()
 	s.admin.Expect(s.shopPath, s.onTopic("reader: [consume], writer: null, fired: null"))
@@ -134,18 +134,24 @@ func TestConsumersKeepTheirGrantWhileTheirTopicWaits(t *testing.T) {
 	}
 }
 
-func TestAGrantGivesTheGarbageCollectorTimeToReachItsTopic(t *testing.T) {
+func TestAGrantWaitsToSeeWhetherItsTopicFollows(t *testing.T) {
 	s := newScene(t)
 	owned := "metadata: {ownerReferences: [{apiVersion: v1, kind: Secret, name: claim, controller: true, uid: " + s.Secret("claim", nil).Field("metadata.uid") + "}]}"
 	s.Managed("Topic", "orders", inShop).Patch(owned).WaitReady()
-	grant := s.Managed("Grant", "reader", "topicRef: {name: orders}, role: reader, actions: [consume]").Patch(owned).WaitReady()
+	alone := s.Managed("Grant", "alone", onOrders+", role: alone, actions: [consume]").WaitReady()
+	sibling := s.Managed("Grant", "sibling", onOrders+", role: sibling, actions: [consume]").Patch(owned).WaitReady()
 
-	start := time.Now()
-	grant.Delete().WaitGone()
-	// Its 5 seconds count from a timestamp that is rounded down.
-	if took := time.Since(start); took < 4*time.Second {
-		t.Errorf("the grant went after %s", took)
+	// The wait counts from a timestamp in whole seconds.
+	start := time.Now().Truncate(time.Second)
+	expectGoneAfter := func(grant *testenv.Object, wait time.Duration) {
+		grant.WaitGone()
+		if took := time.Since(start); took < wait {
+			t.Errorf("%s went after %s, want at least %s", grant, took, wait)
+		}
 	}
+	sibling.Delete()
+	expectGoneAfter(alone.Delete(), 5*time.Second)
+	expectGoneAfter(sibling, 30*time.Second)
 	s.admin.Expect(s.ordersPath+"/permissions", "{}")
 }
 

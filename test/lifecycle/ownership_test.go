@@ -205,3 +205,15 @@ func TestAdoptionPolicyFailRefusesWhatExistsButAcceptsARestore(t *testing.T) {
 	s.topicWith("name: orders, "+backup, inShop+", adoptionPolicy: Fail, messageTTL: 3h").WaitReady()
 	s.admin.Expect(s.ordersPath+"/messageTTL", "10800")
 }
+
+func TestAnOwnerThatMayNotDeleteHandsOverToo(t *testing.T) {
+	s := newScene(t)
+	const spec = "name: $NS/shop/orders, adoptionPolicy: Fail"
+	old := s.Managed("Topic", "old", spec+", maxProducers: 3", neverDelete).WaitReady()
+	renamed := s.Managed("Topic", "new", spec)
+	renamed.WaitFor("Ready=False", "Conflict")
+
+	old.Delete().WaitGone()
+	renamed.WaitReady()
+	s.admin.Expect(s.ordersPath+"/maxProducers", "")
+}

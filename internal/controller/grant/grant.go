@@ -56,12 +56,18 @@ func (e *external) Delete(ctx context.Context) error {
 	return e.Session.Revoke(ctx, e.Name)
 }
 
-// collection is how long the garbage collector may take to reach all the parts of one owner, in whatever order.
-const collection = 5 * time.Second
+// grace is how long the deletion of a grant's target may follow its own. kubectl and GitOps tools delete
+// in any order, and so does the garbage collector, which can be slow to reach all the parts of one owner.
+func grace(grant, target v1alpha1.Resource) time.Duration {
+	if meta.HaveSameController(grant, target) {
+		return 30 * time.Second
+	}
+	return 5 * time.Second
+}
 
 // spareConsumers waits while the target's own deletion may be waiting for this role to drain it.
 func (e *external) spareConsumers(ctx context.Context) error {
-	const wayOn = "To revoke it now, take consume out of actions"
+	const wayOn = "To revoke the whole grant now, set actions to a list without consume, such as [produce]"
 	kind := v1alpha1.NamespaceKind
 	if e.Name.Topic != "" {
 		kind = v1alpha1.TopicKind
@@ -76,8 +82,8 @@ func (e *external) spareConsumers(ctx context.Context) error {
 		case pin == nil || !pin.Owner || pin.Cluster != e.grant.Annotations[v1alpha1.AnnotationPinnedCluster]:
 		case meta.WasDeleted(target):
 			return guard.Blocked(fmt.Errorf("%s %s is being deleted, and this role may have to drain it first", kind, target.GetName()), wayOn)
-		case meta.HaveSameController(e.grant, target) && time.Since(e.grant.DeletionTimestamp.Time) < collection:
-			return guard.Blocked(fmt.Errorf("%s %s has the same owner, and may be deleted in the next few seconds", kind, target.GetName()), wayOn)
+		case time.Since(e.grant.DeletionTimestamp.Time) < grace(e.grant, target):
+			return guard.Blocked(fmt.Errorf("%s %s may be about to be deleted too, which will show within seconds", kind, target.GetName()), wayOn)
 		}
 	}
 	return nil

@@ -55,7 +55,7 @@ func (e *external) Create(ctx context.Context) error {
 
 func (e *external) Delete(ctx context.Context) error {
 	// The broker drops the topic's grants from the namespace's document.
-	return e.Session.WriteDocument(ctx, e.Name, false, func() error {
-		return guard.DeleteTopic(ctx, e.Session.Client, e.Name, e.topic.Spec.ForProvider.DeletionGuard)
+	return guard.DeleteTopic(ctx, e.Session.Client, e.Name, e.topic.Spec.ForProvider.DeletionGuard, func(write func() error) error {
+		return e.Session.WriteDocument(ctx, e.Name, false, write)
 	})
 }
