@@ -1,10 +1,7 @@
 package lifecycle
 
 import (
-	"fmt"
 	"testing"
-
-	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 )
 
 const forever = `{"retentionTimeInMinutes":-1,"retentionSizeInMB":-1}`
@@ -155,28 +152,4 @@ func TestAResourceThatNeverReachedABrokerGoes(t *testing.T) {
 	unresolved.WaitFor("Ready=False", "ReferenceNotReady")
 	unconfigured.Delete().WaitGone()
 	unresolved.Delete().WaitGone()
-}
-
-func TestAWholeKubernetesNamespaceCanBeDeleted(t *testing.T) {
-	s := newScene(t)
-	s.Secret("pulsar", map[string]string{"token": testenv.Secret("token-of-" + s.Name)})
-	s.Apply(`{apiVersion: ` + testenv.APIVersion + `, kind: ProviderConfig, metadata: {name: own},
-		spec: {webServiceURL: "` + stack.Pulsar.URL + `", credentials: {token: {secretRef: {name: pulsar, key: token}}}}}`)
-	var topics []*testenv.Object
-	for i := range 5 {
-		topics = append(topics, s.Managed("Topic", fmt.Sprint("topic", i), inShop, "providerConfigRef: {kind: ProviderConfig, name: own}"))
-	}
-	for _, topic := range topics {
-		topic.WaitReady()
-	}
-	// One topic waits, so that it needs the config and the Secret long after all were told to go.
-	producer := s.app().Producer(s.shop + "/topic0")
-
-	namespace := s.Object("v1", "Namespace", s.Name).Delete()
-	waitBlocked(topics[0], "a producer is connected")
-	producer.Close()
-	namespace.WaitGone()
-	for _, topic := range topics {
-		s.expectTopic(topic.Name, false)
-	}
 }

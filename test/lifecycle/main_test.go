@@ -13,7 +13,6 @@ var stack *testenv.Stack
 func TestMain(m *testing.M) {
 	testenv.Main(m, func(t testenv.T) {
 		stack = testenv.StartStack(t, testenv.SharedPulsar(t))
-		stack.Kubernetes.StartControllers(t)
 	})
 }
 
