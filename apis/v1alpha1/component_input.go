@@ -24,6 +24,7 @@ type InputRefs struct {
 //
 // +kubebuilder:validation:XValidation:rule="!(has(self.retainKeyOrdering) && self.retainKeyOrdering && has(self.retainOrdering) && self.retainOrdering)",message="only one of retainOrdering and retainKeyOrdering can be true"
 // +kubebuilder:validation:XValidation:rule="!(has(self.retainKeyOrdering) && self.retainKeyOrdering && has(self.processingGuarantees) && self.processingGuarantees == 'EFFECTIVELY_ONCE')",message="retainKeyOrdering cannot be true with EFFECTIVELY_ONCE"
+// +kubebuilder:validation:XValidation:rule="!has(self.inputSpecs) || !has(oldSelf.inputSpecs) || [self, oldSelf].exists(s, has(s.inputs) || has(s.inputRefs) || has(s.topicsPattern)) || (self.inputSpecs.size() == oldSelf.inputSpecs.size() && self.inputSpecs.all(k, k in oldSelf.inputSpecs))",message="the keys of inputSpecs are the inputs, which are immutable"
 type InputConfig struct {
 	// The topics to consume. Immutable.
 	// +kubebuilder:validation:MaxItems=100

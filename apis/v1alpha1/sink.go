@@ -52,7 +52,7 @@ type SinkConfig struct {
 	// That function's class. The default, at creation, is the one that its archive names. Removing the field leaves it as it is.
 	// +optional
 	TransformFunctionClassName string `json:"transformFunctionClassName,omitempty"`
-	// That function's user config, as JSON text. Removing the field un-sets it.
+	// That function's user config, as JSON text, which status never shows. Removing the field un-sets it.
 	// +optional
 	TransformFunctionConfig string `json:"transformFunctionConfig,omitempty"`
 }

@@ -888,6 +888,11 @@ spec:
                   rule: '!(has(self.retainKeyOrdering) && self.retainKeyOrdering &&
                     has(self.processingGuarantees) && self.processingGuarantees ==
                     ''EFFECTIVELY_ONCE'')'
+                - message: the keys of inputSpecs are the inputs, which are immutable
+                  rule: '!has(self.inputSpecs) || !has(oldSelf.inputSpecs) || [self,
+                    oldSelf].exists(s, has(s.inputs) || has(s.inputRefs) || has(s.topicsPattern))
+                    || (self.inputSpecs.size() == oldSelf.inputSpecs.size() && self.inputSpecs.all(k,
+                    k in oldSelf.inputSpecs))'
                 - message: give only one of logTopic and logTopicRef
                   rule: '!(has(self.logTopic) && has(self.logTopicRef))'
                 - message: a short name needs namespace, namespaceRef or namespaceSelector

@@ -640,8 +640,8 @@ spec:
                       it as it is.
                     type: string
                   transformFunctionConfig:
-                    description: That function's user config, as JSON text. Removing
-                      the field un-sets it.
+                    description: That function's user config, as JSON text, which
+                      status never shows. Removing the field un-sets it.
                     type: string
                 type: object
                 x-kubernetes-validations:
@@ -670,6 +670,11 @@ spec:
                   rule: '!(has(self.retainKeyOrdering) && self.retainKeyOrdering &&
                     has(self.processingGuarantees) && self.processingGuarantees ==
                     ''EFFECTIVELY_ONCE'')'
+                - message: the keys of inputSpecs are the inputs, which are immutable
+                  rule: '!has(self.inputSpecs) || !has(oldSelf.inputSpecs) || [self,
+                    oldSelf].exists(s, has(s.inputs) || has(s.inputRefs) || has(s.topicsPattern))
+                    || (self.inputSpecs.size() == oldSelf.inputSpecs.size() && self.inputSpecs.all(k,
+                    k in oldSelf.inputSpecs))'
                 - message: give only one of logTopic and logTopicRef
                   rule: '!(has(self.logTopic) && has(self.logTopicRef))'
                 - message: a short name needs namespace, namespaceRef or namespaceSelector
@@ -959,8 +964,8 @@ spec:
                       it as it is.
                     type: string
                   transformFunctionConfig:
-                    description: That function's user config, as JSON text. Removing
-                      the field un-sets it.
+                    description: That function's user config, as JSON text, which
+                      status never shows. Removing the field un-sets it.
                     type: string
                 type: object
               conditions:

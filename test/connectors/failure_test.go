@@ -36,7 +36,7 @@ func TestMissingSecretHoldsBackOnlyItsKey(t *testing.T) {
 	if sink.WaitFor("Ready=False", "SecretMissing", "configsFrom"); s.admin.Exists(s.path("Sink")) {
 		t.Error("the sink was created without its password")
 	}
-	secret := s.Secret("db", map[string]string{"password": testenv.Secret("kept-password")})
+	secret := s.Secret("db", map[string]string{"password": testenv.Secret("kept-password") + "\n"})
 	sink.WaitReady()
 
 	secret.Delete().WaitGone()
@@ -129,6 +129,7 @@ func TestBadSpecsAreRefusedAtApply(t *testing.T) {
 		{"Function", "", "windowConfig: {maxLagMs: 1}", "windowLengthCount"},
 		{"Sink", "inputs: [a/b/c]", "inputs: [a/b/d]", "immutable"},
 		{"Sink", "inputRefs: [{name: a}]", "inputRefs: [{name: b}]", "immutable"},
+		{"Sink", "inputSpecs: {a/b/c: {}}", "inputSpecs: {a/b/d: {}}", "immutable"},
 		{"Sink", "sourceSubscriptionName: a", "sourceSubscriptionName: b", "immutable"},
 		{"Sink", "autoAck: true", "autoAck: false", "immutable"},
 		{"Sink", "maxMessageRetries: 1", "maxMessageRetries: 2", "immutable"},

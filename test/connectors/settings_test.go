@@ -26,7 +26,7 @@ func TestSettingsAreStoredAndRemovedOnesAreUnset(t *testing.T) {
 	}
 	for kind, c := range map[string]struct{ removable, unset, kept string }{
 		"Sink": {
-			removable: consumer + `, configs: ` + values + `, timeoutMs: 20000, sourceSubscriptionPosition: Earliest, transformFunctionConfig: '{"a":1}'`,
+			removable: consumer + `, configs: ` + values + `, timeoutMs: 20000, sourceSubscriptionPosition: Earliest, transformFunctionConfig: '{"a":"` + testenv.Secret("transform-secret") + `"}'`,
 			unset:     consumerUnset + ", configs: {}, timeoutMs: null, sourceSubscriptionPosition: Latest, transformFunctionConfig: null, runtimeFlags: null",
 			kept: `className: connector.FileSink, sourceSubscriptionName: s, retainKeyOrdering: true, autoAck: false,
 				maxMessageRetries: 3, deadLetterTopic: "persistent://$NS/shop/dead", negativeAckRedeliveryDelayMs: 7`,

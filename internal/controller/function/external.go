@@ -78,13 +78,21 @@ func (e *external) wanted(ctx context.Context, found document.Object) (wanted do
 	for _, from := range e.component.ConfigsFrom {
 		e.Redact(found.Text(e.configs, from.Key))
 		if value, err := e.Secret(ctx, "configsFrom", from.SecretKeyRef); err == nil {
-			wanted.Set(document.JSON(value), e.configs, from.Key)
+			wanted.Set(document.JSON(chomp(value)), e.configs, from.Key)
 		} else {
 			wanted.Set(found.Get(e.configs, from.Key), e.configs, from.Key)
 			missing = errors.Join(missing, err)
 		}
 	}
 	return wanted, missing
+}
+
+// chomp drops the line break that a Secret gets from a file or from echo. A text of several lines, such as PEM, keeps it.
+func chomp(value string) string {
+	if line := strings.TrimRight(value, "\r\n"); !strings.Contains(line, "\n") {
+		return line
+	}
+	return value
 }
 
 // respell gives the wanted topics the worker's spelling, which is that of whoever created them there.

@@ -76,7 +76,7 @@ var sinkRules = consumerRules.With(document.Table{
 	"sourceSubscriptionPosition":   {Unset: `"Latest"`},
 	transformFunction:              kept,
 	"transformFunctionClassName":   kept,
-	"transformFunctionConfig":      {Unset: `""`},
+	"transformFunctionConfig":      {Unset: `""`, Private: true},
 })
 
 var sourceRules = componentRules.With(document.Table{
