@@ -5,6 +5,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,7 +50,7 @@ func demonstrate(t testenv.T) {
 	kube := testenv.StartStack(t, pulsar, "--poll=3s").Kubernetes
 	admin, ns := pulsar.Admin(t), kube.In(t, "default")
 	topic := ns.Object(testenv.APIVersion, "Topic", "orders")
-	kubectl := func(args ...string) { show("kubectl "+strings.Join(args, " "), kube.Kubectl(t, args...)) }
+	kubectl := func(args ...string) { show("kubectl "+quoted(args), kube.Kubectl(t, args...)) }
 	get := func(path string) { show("curl $PULSAR/admin/v2/"+path, admin.Get(path)) }
 
 	step("Applying examples/")
@@ -107,4 +108,15 @@ func show(command, output string) {
 	for line := range strings.Lines(strings.TrimSpace(output)) {
 		fmt.Printf("    %s\n", strings.TrimSuffix(line, "\n"))
 	}
+}
+
+// quoted joins arguments as a shell needs them.
+func quoted(args []string) string {
+	words := slices.Clone(args)
+	for i, word := range words {
+		if strings.Contains(word, "{") {
+			words[i] = "'" + word + "'"
+		}
+	}
+	return strings.Join(words, " ")
 }
