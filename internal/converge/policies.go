@@ -53,6 +53,8 @@ func (c *comparison) plan(ctx context.Context, exists bool) (Plan, error) {
 		default:
 			switch err = c.read(ctx, row); {
 			case err == nil:
+			case pulsar.Status(err) == http.StatusInternalServerError:
+				// Another policy may be the cause, and changing that one the cure.
 			case !unavailable(row, err) && !pulsar.IsForbidden(err):
 				return Plan{Exists: true}, err
 			case !concerned && unavailable(row, err):

@@ -101,6 +101,10 @@ func (s *Session) topicProperties(ctx context.Context, topic pulsar.Name, path s
 	ledger, err := pulsar.Get[struct {
 		Properties json.RawMessage `json:"properties"`
 	}](ctx, s, topic.Path("internal-info"))
+	if pulsar.Status(err) == http.StatusInternalServerError {
+		// It fails for want of the topic's offloader, which a topic that is loaded already does not need.
+		return s.Read(ctx, path)
+	}
 	return ledger.Properties, err
 }
 
