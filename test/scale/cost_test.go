@@ -1,6 +1,7 @@
 package scale_test
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -133,5 +134,47 @@ func TestChangeInOneNamespaceRereadsNoOther(t *testing.T) {
 	f.waitRest()
 	if read := topicsRead(f.recorded()[from:]); !slices.Equal(read, []string{"topic-0"}) {
 		t.Errorf("the provider read %v", read)
+	}
+}
+
+func TestEveryKindOfRestIsSilent(t *testing.T) {
+	t.Parallel()
+	f := setUp(t)
+	own := using("own")
+	ready := []*testenv.Object{
+		f.Managed("Tenant", "tenant", "name: $NS, adminRoles: [ops]", own),
+		f.Managed("Namespace", "shop", `tenant: $NS, messageTTL: 1h, retentionTime: 2h, retentionSize: 1Gi, deduplication: true,
+			backlogQuotaLimitSize: 100Mi, backlogQuotaRetentionPolicy: producer_exception, maxProducersPerTopic: 5,
+			compactionThreshold: 1.5Gi, subscriptionExpirationTime: 90s, antiAffinityGroup: shops, properties: {team: a}`, own),
+		f.topic(0, "").WaitReady(),
+		f.Managed("Topic", "observer", "name: $NS/shop/topic-0, reportEffectivePolicies: true", own, "managementPolicies: [Observe]"),
+		f.Managed("Grant", "reader", "topic: $NS/shop/topic-0, role: reader, actions: [consume]", own),
+		f.Managed("Subscription", "billing", "topic: $NS/shop/topic-0", own),
+	}
+	rival := f.Managed("Topic", "rival", "name: $NS/shop/topic-0, maxProducers: 1", own)
+	// Publishing over REST fails on a topic with deduplication.
+	held := f.topic(1, "").Edit("deduplication: false").WaitReady()
+	f.Put(f.path(1)+"/subscription/unread", "")
+	f.Publish(f.Name+"/shop/topic-1", 1)
+	held.Delete().WaitFor("Ready=False", "DeletionBlocked")
+	rival.WaitFor("Ready=False", "Conflict")
+	for _, o := range ready {
+		o.WaitReady()
+	}
+
+	before := len(f.Writes(f.Name))
+	// Events and the count of a config's users come a little after the conditions.
+	testenv.Eventually(t, func() error {
+		start := time.Now()
+		f.waitPolls(6, never)
+		for _, r := range stack.Kubernetes.Requests(t) {
+			if r.Time.After(start) && r.Object.Namespace == f.Name {
+				return fmt.Errorf("the API server got %s %+v", r.Verb, r.Object)
+			}
+		}
+		return nil
+	})
+	if writes := f.Writes(f.Name)[before:]; len(writes) > 0 {
+		t.Errorf("the broker got %v", writes)
 	}
 }
