@@ -5,6 +5,8 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -154,13 +156,16 @@ func (p *platform) deletionWaits(t *testing.T, kind, cascade string) {
 	// The producer's grant goes at once, so the backlog can only shrink.
 	team.admin.WaitFor(team.topic("orders")+"/permissions", "{checkout: null, billing: [consume]}")
 	for _, kind := range []string{"Topic", "Subscription", "Grant"} {
+		var parts []*testenv.Object
 		testenv.Eventually(t, func() error {
-			if parts := team.parts(kind); len(parts) != 1 {
+			// The TeamSpace has a Grant too.
+			parts = slices.DeleteFunc(team.parts(kind), func(o *testenv.Object) bool { return !strings.HasPrefix(o.Name, "orders-") })
+			if len(parts) != 1 {
 				return fmt.Errorf("got %v, want one %s that waits", parts, kind)
 			}
 			return nil
 		})
-		team.parts(kind)[0].WaitFor("Ready=False", "DeletionBlocked")
+		parts[0].WaitFor("Ready=False", "DeletionBlocked")
 	}
 	if stays := kind == "EventStreamClaim" || cascade == "foreground"; stream.Exists() != stays {
 		t.Errorf("%s exists: %t, want %t", stream, !stays, stays)
