@@ -121,6 +121,13 @@ func (p *platform) startReplica(t *testing.T, of *testenv.Object, version string
 		if bound := p.kube.Kubectl(t, "get", "clusterrolebinding", "crossplane:provider:"+of.Name+":system", "--output=jsonpath={.subjects[*].name}"); bound != pod.ServiceAccountName {
 			return fmt.Errorf("the provider's role is bound to %q", bound)
 		}
+		// Core binds the role before it has put the provider's own kinds in it.
+		rules := p.kube.Kubectl(t, "get", "clusterrole", "crossplane:provider:"+of.Name+":system", "--ignore-not-found", "--output=jsonpath={.rules[*].resources}")
+		for _, kind := range []string{"clusterproviderconfigs", "providerconfigs", "providerconfigusages", "topics"} {
+			if !strings.Contains(rules, `"`+kind+`"`) {
+				return fmt.Errorf("the provider's role lacks %s: %s", kind, rules)
+			}
+		}
 		return nil
 	})
 	token := p.kube.Kubectl(t, "create", "token", pod.ServiceAccountName, "--namespace", coreNamespace)
