@@ -41,7 +41,7 @@ func (v schemaVersion) tie(declared *v1alpha1.SchemaInfo) string {
 // planSchema looks for the declared schema among the topic's versions, since producers may add newer
 // ones and Pulsar has no rollback. last is what status showed before.
 func (s *Session) planSchema(ctx context.Context, plan *Plan, topic pulsar.Name, declared *v1alpha1.SchemaInfo, last *v1alpha1.SchemaObservation, observer bool) (*v1alpha1.SchemaObservation, error) {
-	if declared == nil && !(observer && plan.Exists) {
+	if declared == nil && (!observer || !plan.Exists) {
 		return nil, nil
 	}
 	// The broker decodes this one segment twice.

@@ -111,7 +111,7 @@ func (c *subscriptionComparison) replicated() *bool {
 	differs := func(at cursor) bool { return at.Replicated != wanted }
 	drifted := slices.ContainsFunc(c.cursors, differs)
 	found := wanted != drifted
-	if !declared && !(drifted && c.Owned.Has(replicatedField)) {
+	if !declared && (!drifted || !c.Owned.Has(replicatedField)) {
 		if c.Observer {
 			return &found
 		}

@@ -112,7 +112,7 @@ func TestACopiedPinDoesNotBeatTheOwnerEvenOnAnOlderResource(t *testing.T) {
 	})
 	owner := s.Managed("Topic", "orders", inShop+", messageTTL: 1h").WaitReady()
 
-	older.Patch("{metadata: {" + pins(owner) + "}, spec: {providerConfigRef: {name: default}}}").WaitFor("Ready=False", "Conflict")
+	older.Patch("{metadata: {"+pins(owner)+"}, spec: {providerConfigRef: {name: default}}}").WaitFor("Ready=False", "Conflict")
 	s.expectQuiet(older)
 	owner.Reconcile(1).WaitReady()
 

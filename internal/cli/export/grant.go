@@ -56,7 +56,7 @@ func (e *Exporter) warnOfStrayGrants(g group, all grants) {
 	}
 	for _, topic := range slices.Sorted(maps.Keys(all.Topics)) {
 		whole := partitionSuffix.ReplaceAllString(topic, "")
-		if len(all.Topics[topic]) > 0 && !(exported[whole] && maps.EqualFunc(all.Topics[topic], all.Topics[whole], slices.Equal)) {
+		if len(all.Topics[topic]) > 0 && (!exported[whole] || !maps.EqualFunc(all.Topics[topic], all.Topics[whole], slices.Equal)) {
 			e.warn(g.name, "the grants on %q are left out, since it is not among the topics", topic)
 		}
 	}

@@ -85,7 +85,7 @@ func (c *Client) Do(ctx context.Context, call Call) ([]byte, error) {
 	if call.Method != http.MethodGet {
 		req.Header.Set("Content-Type", cmp.Or(call.ContentType, "application/json"))
 	}
-	resp, err := c.transport.RoundTrip(req)
+	resp, err := c.transport.RoundTrip(req) //nolint:bodyclose // readBody closes it.
 	if err != nil {
 		return nil, err
 	}

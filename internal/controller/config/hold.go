@@ -74,7 +74,7 @@ func (c *Configs) holdConfig(ctx context.Context, req reconcile.Request) (reconc
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
 	// Only letting a config go must wait for usages that are still being written.
-	var reader client.Reader = c.cache
+	reader := c.cache
 	if meta.WasDeleted(pc) {
 		reader = c.client
 	}

@@ -48,7 +48,8 @@ func (r *reconciler[M]) Reconcile(ctx context.Context, req reconcile.Request) (r
 		r.announce(ctx, p, readyKey(p.Name), resourceKey(r.kind.Name, req.Namespace, req.Name), resourceKey(r.kind.Name, req.Namespace, ""))
 	}
 
-	retry := reconcile.Result{Requeue: true, Priority: new(priorityRetry)} //nolint:staticcheck // It backs off without logging an error.
+	// Requeue backs off without logging an error.
+	retry := reconcile.Result{Requeue: true, Priority: new(priorityRetry)}
 	switch {
 	case err != nil || result.IsZero():
 		return result, err
