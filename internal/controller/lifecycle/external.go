@@ -149,12 +149,15 @@ func (e *external[M]) Update(ctx context.Context, mg M) (managed.ExternalUpdate,
 }
 
 func (e *external[M]) Delete(ctx context.Context, mg M) (managed.ExternalDelete, error) {
+	// An interrupted delete must find what this pass has seen, such as a sink that would drop its backlog.
+	if !e.frozen {
+		if err := e.record(ctx, mg); err != nil {
+			return managed.ExternalDelete{}, e.fail(err)
+		}
+	}
 	err := e.thing.Delete(ctx)
 	// A waiting resource is still managed, so that an edit can clear the way.
 	if problem.Reason(err) == v1alpha1.ReasonDeletionBlocked && !e.frozen && may(mg, xpv2.ManagementActionUpdate) && len(e.plan.Changes) > 0 {
-		if failed := e.record(ctx, mg); failed != nil {
-			return managed.ExternalDelete{}, e.fail(failed)
-		}
 		err = errors.Join(err, e.update(ctx, mg))
 	}
 	if err != nil && problem.Reason(err) == "" {
