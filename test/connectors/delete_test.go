@@ -51,7 +51,11 @@ func TestDeletionKeepsTheBacklogUnlessCleanupIsDeclared(t *testing.T) {
 			s.byHand(http.MethodPost, kind, holding[kind].byHand)
 			o := s.hold(kind, "")
 			s.expect(kind, "{cleanupSubscription: true}")
-			o.Delete().WaitGone()
+			if o.Delete(); workerMerges {
+				o.WaitFor("Ready=False", "DeletionBlocked", "cleanupSubscription: true")
+			} else {
+				o.WaitGone()
+			}
 			s.expectSubscriptions(backlogKept)
 		})
 		t.Run(kind+" declared", func(t *testing.T) {
@@ -68,6 +72,11 @@ func TestStoppedInstancesThatWouldCleanUpHoldBackDeletion(t *testing.T) {
 	s.admin.Post(s.path("Sink")+"/stop", "")
 	sink.WaitFor("Ready=False", "NotRunning")
 	sink.Edit("cleanupSubscription: null")
+	if workerMerges {
+		sink.Delete().WaitFor("Ready=False", "DeletionBlocked", "Start them")
+		s.expectSubscriptions(backlogKept)
+		return
+	}
 	s.admin.WaitFor(s.path("Sink"), "{cleanupSubscription: false}")
 
 	sink.Delete().WaitFor("Ready=False", "DeletionBlocked", "Start them")
@@ -85,7 +94,11 @@ func TestDeletionWaitsWhileCleanupCannotBeTurnedOff(t *testing.T) {
 	function.Delete().WaitFor("Ready=False", "DeletionBlocked", "cleanupSubscription: true")
 	s.admin.Expect(s.path("Function")+"/status", "{numRunning: 1}")
 
-	function.Edit("jar: builtin://test").WaitGone()
+	if function.Edit("jar: builtin://test"); workerMerges {
+		function.WaitFor("Ready=False", "DeletionBlocked", "does not show it")
+	} else {
+		function.WaitGone()
+	}
 	s.expectSubscriptions("{held: {msgBacklog: 0}}")
 }
 

@@ -38,6 +38,10 @@ func TestDecryptionGoesWithItsLastField(t *testing.T) {
 	all := reader + "consumerCryptoFailureAction: DISCARD, cryptoKeyReaderConfig: {key: " + testenv.Secret("reader-key") + "}}}}"
 	sink := s.apply("Sink", all).WaitReady()
 	s.expect("Sink", "{"+all+"}")
+	if workerMerges {
+		s.apply("Sink", reader+"}}}").WaitFor("Ready=False", "NotStored", "consumerCryptoFailureAction")
+		return
+	}
 	s.expectQuiet(s.apply("Sink", reader+"}}}").WaitReady())
 	s.expect("Sink", "{"+reader+"consumerCryptoFailureAction: FAIL, cryptoKeyReaderConfig: {key: null}}}}}")
 	s.apply("Sink", "").WaitReady()

@@ -8,6 +8,9 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 )
 
+// workerMerges is true where the worker merges an update into what it holds, so that nothing can be un-set.
+var workerMerges = testenv.PulsarAtLeast(5)
+
 // logTopic is left out: an instance that runs as a thread takes over the log of the whole broker.
 func TestSettingsAreStoredAndRemovedOnesAreUnset(t *testing.T) {
 	const (
@@ -15,7 +18,8 @@ func TestSettingsAreStoredAndRemovedOnesAreUnset(t *testing.T) {
 		sharedUnset   = `parallelism: 1, secrets: null, resources: {cpu: 1, ram: 1073741824, disk: 10737418240}`
 		sharedKept    = `customRuntimeOptions: "{}", processingGuarantees: ATLEAST_ONCE`
 		values        = `{int: 1, float: 1.5, "off": false, text: "<&>", a/b: {list: [1, x]}}`
-		consumer      = `cleanupSubscription: true, inputSpecs: {"persistent://$NS/shop/in": {receiverQueueSize: 5, poolMessages: true, consumerProperties: {priorityLevel: "1"}}}`
+		input         = `cleanupSubscription: true, inputSpecs: {"persistent://$NS/shop/in": {receiverQueueSize: 5, poolMessages: true`
+		consumer      = input + `, consumerProperties: {priorityLevel: "1"}}}`
 		consumerUnset = `cleanupSubscription: false, inputSpecs: {"persistent://$NS/shop/in": {receiverQueueSize: null, poolMessages: false, consumerProperties: {}}}`
 		producer      = `producerConfig: {maxPendingMessages: 5, maxPendingMessagesAcrossPartitions: 9, useThreadLocalProducers: true, batchBuilder: KEY_BASED, compressionType: ZSTD`
 		producerUnset = `producerConfig: {maxPendingMessages: null, useThreadLocalProducers: false, batchBuilder: "", compressionType: LZ4, batchingConfig: null}`
@@ -24,9 +28,14 @@ func TestSettingsAreStoredAndRemovedOnesAreUnset(t *testing.T) {
 	if testenv.PulsarVersion() >= "4.1" {
 		batching = ", batchingConfig: {enabled: true, batchingMaxMessages: 4}}"
 	}
+	functionConsumer, position := consumer, "sourceSubscriptionPosition: Earliest, "
+	if !testenv.PulsarAtLeast(4) {
+		// Pulsar 3 drops a function's consumer properties, and cannot change a sink's position.
+		functionConsumer, position = input+"}}", ""
+	}
 	for kind, c := range map[string]struct{ removable, unset, kept string }{
 		"Sink": {
-			removable: consumer + `, configs: ` + values + `, timeoutMs: 20000, sourceSubscriptionPosition: Earliest, transformFunctionConfig: '{"a":"` + testenv.Secret("transform-secret") + `"}'`,
+			removable: consumer + `, configs: ` + values + `, timeoutMs: 20000, ` + position + `transformFunctionConfig: '{"a":"` + testenv.Secret("transform-secret") + `"}'`,
 			unset:     consumerUnset + ", configs: {}, timeoutMs: null, sourceSubscriptionPosition: Latest, transformFunctionConfig: null, runtimeFlags: null",
 			kept: `className: connector.FileSink, sourceSubscriptionName: s, retainKeyOrdering: true, autoAck: false,
 				maxMessageRetries: 3, deadLetterTopic: "persistent://$NS/shop/dead", negativeAckRedeliveryDelayMs: 7`,
@@ -37,7 +46,7 @@ func TestSettingsAreStoredAndRemovedOnesAreUnset(t *testing.T) {
 			kept:      "className: connector.CountingSource, schemaType: string",
 		},
 		"Function": {
-			removable: consumer + ", " + producer + batching + ", maxMessageRetries: 3, userConfig: " + values,
+			removable: functionConsumer + ", " + producer + batching + ", maxMessageRetries: 3, userConfig: " + values,
 			unset:     consumerUnset + ", " + producerUnset + `, maxMessageRetries: null, userConfig: {}, runtimeFlags: " "`,
 			kept: `subName: s, subscriptionPosition: Earliest, retainOrdering: true, timeoutMs: 20000,
 				output: "persistent://$NS/shop/out", outputSchemaType: string`,
@@ -51,6 +60,11 @@ func TestSettingsAreStoredAndRemovedOnesAreUnset(t *testing.T) {
 			o.WaitField("status.atProvider", "{"+c.kept+", numRunning: 2, resources: {cpu: 0.25, ram: 256Mi, disk: 1G}}")
 			s.expectQuiet(o)
 
+			if workerMerges {
+				s.apply(kind, "").WaitFor("Ready=False", "NotStored")
+				s.expect(kind, "{secrets: {db: {path: p}}}")
+				return
+			}
 			s.apply(kind, "").WaitReady()
 			s.expect(kind, "{"+sharedUnset+", "+sharedKept+", "+c.unset+", "+c.kept+"}")
 			s.expectQuiet(o)
