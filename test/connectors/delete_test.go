@@ -71,6 +71,7 @@ func TestStoppedInstancesThatWouldCleanUpHoldBackDeletion(t *testing.T) {
 	sink := s.hold("Sink", "cleanupSubscription: true")
 	s.admin.Post(s.path("Sink")+"/stop", "")
 	sink.WaitFor("Ready=False", "NotRunning")
+	sink.WaitFor("Synced=True")
 	sink.Edit("cleanupSubscription: null")
 	if workerMerges {
 		sink.Delete().WaitFor("Ready=False", "DeletionBlocked", "Start them")

@@ -76,8 +76,9 @@ func (p *Pass) setConditions() {
 		}
 	case p.err != nil:
 		ready = notReady(corev1.ConditionFalse, converge.Reason(p.err), p.err.Error())
-		if !p.resting() && ready.Reason != v1alpha1.ReasonNotRunning {
-			synced = xpv2.ReconcileError(errors.New(ready.Message))
+		synced = xpv2.ReconcileError(errors.New(ready.Message))
+		if p.resting() || ready.Reason == v1alpha1.ReasonNotRunning {
+			synced = xpv2.ReconcileSuccess()
 		}
 	case meta.WasDeleted(mg):
 		ready = xpv2.Deleting()
