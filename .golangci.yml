@@ -10,10 +10,13 @@ linters:
     - copyloopvar
     - errorlint
     - misspell
-    - nolintlint
     - unconvert
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Crossplane's RBAC needs the old events API, and its reconcilers still return Requeue.
+      - linters: [staticcheck]
+        text: 'SA1019: .*(GetEventRecorderFor|Requeue)'
 
 formatters:
   enable: [gofmt]

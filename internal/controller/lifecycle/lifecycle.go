@@ -94,7 +94,8 @@ func (k Kind[M]) Setup(ctx context.Context, env *Env) error {
 	mgr, gvk := env.Manager, v1alpha1.SchemeGroupVersion.WithKind(k.Name)
 	name := managed.ControllerName(gvk.GroupKind().String())
 	r := &reconciler[M]{Env: env, kind: k, kube: mgr.GetClient()}
-	r.events = mgr.GetEventRecorderFor(name) //nolint:staticcheck // Crossplane grants providers only the core events API.
+	// Crossplane grants providers only the core events API.
+	r.events = mgr.GetEventRecorderFor(name)
 
 	r.managed = managed.NewReconciler(passManager{mgr, passClient[M]{r.kube, r}}, resource.ManagedKind(gvk),
 		managed.WithTypedExternalConnector[M](r),
