@@ -5,6 +5,7 @@ export PULSAR_VERSION PULSAR_URL
 PKGS ?= ./...
 RUN ?= .
 FUZZTIME ?= 10s
+FUZZDIRS ?= internal
 
 .DEFAULT_GOAL := help
 .PHONY: help build generate lint test fuzz demo dev reviewable clean
@@ -33,8 +34,8 @@ lint: ## Run go vet and golangci-lint on all code
 test: ## Run unit and integration tests (RACE=1, PULSAR_VERSION=3.0.7, PKGS=./test/converge, RUN=TestName)
 	$(if $(RACE),CGO_ENABLED=1) go test $(if $(RACE),-race) -p 1 -parallel 8 -count 1 -timeout 30m -vet off -run '$(RUN)' $(PKGS)
 
-fuzz: ## Run each fuzz target for FUZZTIME
-	@git grep --untracked -o '^func Fuzz[A-Za-z0-9_]*' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
+fuzz: ## Run each fuzz target under FUZZDIRS for FUZZTIME
+	@git grep --untracked -o '^func Fuzz[A-Za-z0-9_]*' -- $(FUZZDIRS:%='%/*_test.go') | while IFS=': ' read -r file _ target; do \
 		echo "$$target"; \
 		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")" || exit; \
 	done
