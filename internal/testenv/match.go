@@ -3,6 +3,7 @@ package testenv
 import (
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -55,8 +56,11 @@ func fits(got, want any) bool {
 		}
 		return ok && len(items) == 0
 	case json.Number:
-		// Java writes 2.0 where YAML leaves 2.
-		return got == want || got == want+".0"
+		// Java writes 2.0 and 1.0E-5.
+		number, _ := got.(json.Number)
+		a, ok := new(big.Rat).SetString(number.String())
+		b, _ := new(big.Rat).SetString(want.String())
+		return ok && a.Cmp(b) == 0
 	default:
 		return got == want
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/test/policies"
 )
 
 var (
@@ -18,7 +19,9 @@ var (
 func TestMain(m *testing.M) {
 	testenv.Main(m, func(t testenv.T) {
 		binary = testenv.Build(t, "./cmd/pulsar-crossplane")
-		stack = testenv.StartStack(t, testenv.SharedPulsar(t), "--poll=10s")
+		pulsar := testenv.StartPulsar(t, policies.Options(t))
+		policies.Furnish(t, pulsar)
+		stack = testenv.StartStack(t, pulsar, "--poll=10s")
 	})
 }
 

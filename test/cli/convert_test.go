@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/test/policies"
 )
 
 func TestEveryConvertedKindIsAcceptedByTheAPIServer(t *testing.T) {
@@ -31,11 +32,13 @@ func TestConvertedManifestsKeepWhatTheOperatorStored(t *testing.T) {
 	topic := "persistent/" + tenant + "/shop/orders"
 	// What the operator sends for the manifest below.
 	admin.Put(topic, "")
-	admin.Post(topic+"/retention", `{"retentionTimeInMinutes":1,"retentionSizeInMB":2148}`)
-	admin.Post(topic+"/backlogQuota", `{"limitSize":1073741824,"limitTime":-1,"policy":"producer_request_hold"}`)
-	admin.Post(topic+"/delayedDelivery", `{"active":true,"tickTime":1}`)
-	admin.Post(topic+"/publishRate", `{"publishThrottlingRateInMsg":100,"publishThrottlingRateInByte":0}`)
-	admin.Post(topic+"/messageTTL?messageTTL=0", "")
+	policies.Topic.With(map[string]string{
+		"retention":             `{"retentionTimeInMinutes":1,"retentionSizeInMB":2148}`,
+		"backlogQuotaLimitSize": `{"limitSize":1073741824,"limitTime":-1,"policy":"producer_request_hold"}`,
+		"delayedDelivery":       `{"active":true,"tickTime":1}`,
+		"publishRate":           `{"publishThrottlingRateInMsg":100,"publishThrottlingRateInByte":0}`,
+		"messageTTL":            "0",
+	}).SetByHand(t, admin, topic)
 
 	converted := run(t, stream(tenant, `{apiVersion: resource.streamnative.io/v1alpha1, kind: PulsarTopic, metadata: {name: orders}, spec: {
   name: $T/shop/orders, connectionRef: {name: east}, messageTTL: "-1", retentionTime: 90s, retentionSize: 2Gi,

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/test/policies"
 )
 
 func TestExportPrintsWhatIsSetInReadableUnits(t *testing.T) {
@@ -19,7 +20,7 @@ func TestExportPrintsWhatIsSetInReadableUnits(t *testing.T) {
 	topic := "persistent/" + tenant + "/shop/orders"
 	admin.Post("namespaces/"+tenant+"/shop/retention", `{"retentionTimeInMinutes":10080,"retentionSizeInMB":2048}`)
 	admin.Put(topic, `{"team":"shop"}`)
-	admin.Post(topic+"/messageTTL?messageTTL=5400", "")
+	policies.Topic.With(map[string]string{"messageTTL": "5400"}).SetByHand(t, admin, topic)
 
 	got := run(t, "", "export", tenant+"/shop", "--observe-only", "--provider-config", "ProviderConfig/east", "-n", "shop").exits(0).stdout
 	want := strings.ReplaceAll(`---
@@ -140,9 +141,11 @@ func TestValuesWithNoExactSpecAreLeftOutByName(t *testing.T) {
 	admin.Post(namespace+"/backlogQuota", `{"limitSize":1073741824,"limitTime":-1,"policy":"producer_exception"}`)
 	admin.Post(namespace+"/backlogQuota?backlogQuotaType=message_age", `{"limitSize":-1,"limitTime":3600,"policy":"consumer_backlog_eviction"}`)
 	admin.Post(namespace+"/dispatchRate", `{"dispatchThrottlingRateInMsg":500}`)
-	admin.Post(topic+"/backlogQuota", `{"limitSize":0,"policy":"producer_exception"}`)
-	admin.Post(topic+"/inactiveTopicPolicies", `{"deleteWhileInactive":false}`)
-	admin.Post(topic+"/maxProducers", "3")
+	policies.Topic.With(map[string]string{
+		"backlogQuotaLimitSize": `{"limitSize":0,"policy":"producer_exception"}`,
+		"inactiveTopicPolicies": `{"deleteWhileInactive":false}`,
+		"maxProducers":          "3",
+	}).SetByHand(t, admin, topic)
 	admin.Post("namespaces/"+ns.Name+"/cold/offloadPolicies", `{"managedLedgerOffloadDriver":"aws-s3","s3ManagedLedgerOffloadBucket":"cold",
 		"s3ManagedLedgerOffloadCredentialSecret":"hunter2","managedLedgerExtraConfigurations":{"password":"hunter2"}}`)
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/diff"
-	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/test/policies"
 )
 
 var seed = flag.Uint64("seed", 1, "the seed of the random cluster")
@@ -19,7 +19,7 @@ func TestRandomClusterIsTakenOverUnchanged(t *testing.T) {
 	t.Parallel()
 	ns, admin := stack.Kubernetes.NewNamespace(t), stack.Pulsar.Admin(t)
 	tenant := ns.Name
-	reads := populate(t, admin, tenant, dice{rand.New(rand.NewPCG(*seed, 0))})
+	set, reads := populate(t, admin, tenant, dice{rand.New(rand.NewPCG(*seed, 0))})
 
 	exported := run(t, "", "export", tenant).exits(0).neverPrints("warning", "__change_events", "Delete\n").stdout
 	if again := run(t, "", "export", tenant).exits(0).stdout; again != exported {
@@ -63,21 +63,20 @@ func TestRandomClusterIsTakenOverUnchanged(t *testing.T) {
 	for _, object := range other.ApplyAll(strings.ReplaceAll(exported, tenant, other.Name)) {
 		object.WaitReady()
 	}
-	for _, path := range slices.DeleteFunc(reads, func(path string) bool { return path == "" }) {
+	for base, cases := range set {
+		cases.Expect(admin, strings.ReplaceAll(base, tenant, other.Name))
+	}
+	for _, path := range reads {
 		admin.Expect(strings.ReplaceAll(path, tenant, other.Name), admin.Get(path))
 	}
 }
 
-// expectEveryPolicy fails when a policy is added to the tables and not to the random settings.
 func expectEveryPolicy(t *testing.T, exported string) {
-	for kind, table := range map[string]policy.Table{"Namespace": policy.Namespace, "Topic": policy.Topic} {
+	for kind, cases := range map[string]policies.Cases{"Namespace": policies.Namespace.Without("replicationClusters"), "Topic": policies.Topic} {
 		documents := slices.DeleteFunc(strings.Split(exported, "---\n"), func(d string) bool { return !strings.Contains(d, "\nkind: "+kind+"\n") })
-		for _, row := range table {
-			// These need a plug-in, a second cluster, or a version that is not the one under test.
-			untested := row.Name == "entryFilters" || row.Name == "shadowTopics" || kind == "Namespace" && row.Name == policy.ReplicationRow ||
-				row.Since != "" && !testenv.PulsarAtLeast(4)
-			if !untested && !strings.Contains(strings.Join(documents, ""), "\n    "+row.Fields[0]+":") {
-				t.Errorf("no exported %s has %s", kind, row.Fields[0])
+		for _, c := range cases.Supported() {
+			if !strings.Contains(strings.Join(documents, ""), "\n    "+c.Field()+":") {
+				t.Errorf("no exported %s has %s", kind, c.Field())
 			}
 		}
 	}

@@ -1,28 +1,24 @@
 package converge_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/test/policies"
 )
 
 // expectEffective checks that each case's usual value is reported as in force, from source.
-func expectEffective(t *testing.T, topic *testenv.Object, cases []policyCase, source string) {
+func expectEffective(t *testing.T, topic *testenv.Object, cases policies.Cases, source string) {
 	t.Helper()
 	for _, c := range cases {
-		spec, _, _ := strings.Cut(strings.TrimPrefix(c.usual.spec, c.field()+": "), ", backlogQuotaRetentionPolicy")
+		spec, _, _ := strings.Cut(strings.TrimPrefix(c.Usual.Spec, c.Field()+": "), ", backlogQuotaRetentionPolicy")
 		spec, _, _ = strings.Cut(spec, ", retentionSize")
 		want := "{value: " + spec + ", source: " + source + "}"
-		if got := topic.Field("status.atProvider.effective." + c.field()); !testenv.Matches(got, want) {
-			t.Errorf("effective %s is %#q, want %s", c.field(), got, want)
+		if got := topic.Field("status.atProvider.effective." + c.Field()); !testenv.Matches(got, want) {
+			t.Errorf("effective %s is %#q, want %s", c.Field(), got, want)
 		}
 	}
-}
-
-func rowsExcept(cases []policyCase, rows ...string) []policyCase {
-	return slices.DeleteFunc(cases, func(c policyCase) bool { return slices.Contains(rows, c.row) })
 }
 
 func TestEveryTopicPolicyIsReportedAsEffective(t *testing.T) {
@@ -30,7 +26,7 @@ func TestEveryTopicPolicyIsReportedAsEffective(t *testing.T) {
 	f, base := topicLevel.prepare(t)
 	topicLevel.makeByHand(f, base)
 	topic := f.topic("reportEffectivePolicies: true").WaitReady()
-	expectEffective(t, topic, rowsExcept(topicLevel.supported(), "properties"), "topic")
+	expectEffective(t, topic, policies.Topic.Supported().Without("properties"), "topic")
 }
 
 func TestEveryInheritedPolicyIsReportedAsEffective(t *testing.T) {
@@ -38,8 +34,8 @@ func TestEveryInheritedPolicyIsReportedAsEffective(t *testing.T) {
 	f := withNamespace(t)
 	f.Put(f.orders, "")
 	// These are not inherited, or would stop the broker's own use of the namespace.
-	inherited := rowsExcept(topicLevel.supported(), "properties", "shadowTopics", "maxMessageSize", "replicationClusters", "offloadPolicies", "inactiveTopicPolicies")
-	fields := strings.NewReplacer("maxProducers:", "maxProducersPerTopic:", "maxConsumers:", "maxConsumersPerTopic:").Replace(everything(inherited))
+	inherited := policies.Topic.Supported().Without("properties", "shadowTopics", "maxMessageSize", "replicationClusters", "offloadPolicies", "inactiveTopicPolicies")
+	fields := strings.NewReplacer("maxProducers:", "maxProducersPerTopic:", "maxConsumers:", "maxConsumersPerTopic:").Replace(inherited.Spec())
 	f.namespace(fields).WaitReady()
 
 	expectEffective(t, f.topic("reportEffectivePolicies: true").WaitReady(), inherited, "namespace")

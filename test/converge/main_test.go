@@ -3,58 +3,29 @@
 package converge_test
 
 import (
-	"archive/zip"
-	"bytes"
 	"fmt"
-	"os/exec"
-	"path/filepath"
+	"maps"
 	"testing"
-	"testing/fstest"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/test/policies"
 )
 
 var stack *testenv.Stack
 
 func TestMain(m *testing.M) {
 	testenv.Main(m, func(t testenv.T) {
-		pulsar := testenv.StartPulsar(t, testenv.PulsarOptions{Conf: testenv.Conf{
-			"entryFiltersDirectory": entryFilters(t, "first", "second"),
-			"enableShadowTopics":    "true",
+		options := policies.Options(t)
+		maps.Copy(options.Conf, testenv.Conf{
 			// Idle topics are collected, as on a stock broker, but only a policy makes that happen soon.
 			"brokerDeleteInactiveTopicsEnabled":                    "true",
 			"brokerDeleteInactiveTopicsFrequencySeconds":           "2",
 			"brokerDeleteInactiveTopicsMaxInactiveDurationSeconds": "86400",
-		}})
-
-		// What some policies refer to. No broker runs at the other clusters' address.
-		admin := pulsar.Admin(t)
-		nowhere := fmt.Sprintf(`{"serviceUrl": "http://127.0.0.1:%[1]d", "brokerServiceUrl": "pulsar://127.0.0.1:%[1]d"}`, testenv.FreePort(t))
-		admin.Put("clusters/north", nowhere)
-		admin.Put("clusters/west", nowhere)
-		for _, name := range []string{"first", "second"} {
-			admin.Put("resourcegroups/"+name, "{}")
-			admin.Put("persistent/public/default/"+name, "")
-		}
+		})
+		pulsar := testenv.StartPulsar(t, options)
+		policies.Furnish(t, pulsar)
 		stack = testenv.StartStack(t, pulsar)
 	})
-}
-
-// entryFilters builds a folder of entry filters, since a broker accepts only the names of installed ones.
-func entryFilters(t testenv.T, names ...string) string {
-	dir := testenv.TempDir(t)
-	testenv.Output(t, exec.Command(testenv.Java(t)+"c", "-proc:none", "-cp", testenv.PulsarClassPath(t), "-d", dir, "testdata/Accept.java"))
-	for _, name := range names {
-		var nar bytes.Buffer
-		archive := zip.NewWriter(&nar)
-		testenv.Check(t, archive.AddFS(fstest.MapFS{
-			"Accept.class":                       {Data: []byte(testenv.ReadFile(t, filepath.Join(dir, "Accept.class")))},
-			"META-INF/services/entry_filter.yml": {Data: []byte("{name: " + name + ", entryFilterClass: Accept}")},
-		}))
-		testenv.Check(t, archive.Close())
-		testenv.WriteFile(t, filepath.Join(dir, name+".nar"), nar.String())
-	}
-	return dir
 }
 
 // A fixture is one test's Kubernetes namespace, and its view of the broker.
