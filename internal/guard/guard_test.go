@@ -19,7 +19,7 @@ import (
 var shared *testenv.Pulsar
 
 func TestMain(m *testing.M) {
-	testenv.Main(m, func(t testenv.T) { shared = testenv.SharedPulsar(t) })
+	testenv.Main(m, func(t testenv.T) { shared = testenv.StartPulsar(t, testenv.PulsarOptions{}) })
 }
 
 // A scene is a new namespace, and the name of a topic in it.
@@ -213,8 +213,7 @@ func TestCompactedDataHoldsATopicAlsoAfterAnUnload(t *testing.T) {
 	s.admin.Put(s.path+"/subscription/__compaction", "")
 	s.admin.Publish(s.name, 3)
 	s.expectWait(s.deleteTopic(""), "compacted data")
-	s.admin.Put(s.path+"/compaction", "")
-	s.admin.WaitFor(s.path+"/compaction", "status: SUCCESS")
+	s.admin.Compact(s.path)
 	for range 5 {
 		s.admin.Put(s.path+"/unload", "")
 		s.expectWait(s.deleteTopic(""), "deletion waits")

@@ -157,6 +157,26 @@ func (a Admin) Publish(topic string, n int) {
 	}
 }
 
+// Compact compacts the topic at path, up to its last message.
+func (a Admin) Compact(path string) {
+	a.t.Helper()
+	// The broker may be compacting of its own accord, and Pulsar 3 fails now and then.
+	Eventually(a.t, func() error {
+		_, err := a.pulsar.call(http.MethodPut, path+"/compaction", "")
+		if err != nil {
+			return err
+		}
+		var state string
+		Eventually(a.t, func() error {
+			if state = a.Get(path + "/compaction"); Matches(state, "status: RUNNING") {
+				return fmt.Errorf("%s is still being compacted", path)
+			}
+			return nil
+		})
+		return mismatch(path+"/compaction", state, "status: SUCCESS")
+	})
+}
+
 // ProviderAgent starts the provider's User-Agent.
 const ProviderAgent = "provider-pulsar/"
 
@@ -176,23 +196,18 @@ var requestLine = regexp.MustCompile(`"([A-Z]+) (\S+) HTTP/[\d.]+" (\d+) \S+ "[^
 // User-Agent starts with agent and whose path contains part.
 func (a Admin) Requests(agent, part string) []AdminRequest {
 	a.t.Helper()
-	if a.pulsar.logFile == "" {
-		a.t.Fatalf("Set PULSAR_LOG to the log file of the broker at PULSAR_URL.")
-	}
 	// A call is logged after its reply, so wait for the line of a later one.
 	marker := "clusters?marker=" + UniqueName()
 	a.Get(marker)
-	file, err := os.Open(a.pulsar.logFile)
+	file, err := os.Open(a.pulsar.LogFile)
 	Check(a.t, err)
 	defer file.Close()
-	_, err = file.Seek(a.pulsar.logStart, io.SeekStart)
-	Check(a.t, err)
 	var log strings.Builder
 	Eventually(a.t, func() error {
 		_, err := io.Copy(&log, file)
 		Check(a.t, err)
 		if !strings.Contains(log.String(), marker) {
-			return fmt.Errorf("%s does not log the broker's requests", a.pulsar.logFile)
+			return fmt.Errorf("%s does not log the broker's requests", a.pulsar.LogFile)
 		}
 		return nil
 	})

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -40,22 +39,13 @@ type Pulsar struct {
 	TLSURL     string // https://, on a secure broker
 	ServiceURL string // pulsar://
 
-	dir, logFile string
-	logStart     int64 // what comes before it is from earlier runs
+	dir string
 }
 
-// SharedPulsar is a plain standalone for callers that use unique tenant names and
-// never stop it. It is the broker at PULSAR_URL if that is set, whose log file is PULSAR_LOG.
-func SharedPulsar(t T) *Pulsar {
+// PulsarAt is a broker that someone else runs. It is for make dev: tests start their own.
+func PulsarAt(t T, url string) *Pulsar {
 	t.Helper()
-	url := os.Getenv("PULSAR_URL")
-	if url == "" {
-		return StartPulsar(t, PulsarOptions{})
-	}
-	p := &Pulsar{URL: strings.TrimSuffix(url, "/"), logFile: os.Getenv("PULSAR_LOG")}
-	if info, err := os.Stat(p.logFile); err == nil {
-		p.logStart = info.Size()
-	}
+	p := &Pulsar{URL: strings.TrimSuffix(url, "/")}
 	var settings struct{ ClusterName string }
 	p.Admin(t).Decode("brokers/configuration/runtime", &settings)
 	var cluster struct{ BrokerServiceURL string }
@@ -125,7 +115,6 @@ func newBroker(t T, o PulsarOptions, s security) (*Pulsar, Conf) {
 func (p *Pulsar) launch(t T, ready func() error, args []string) {
 	t.Helper()
 	p.Process = launch(t, Command{Name: "pulsar", Args: java(t, p.dir, args...), Dir: p.dir, Ready: ready})
-	p.logFile = p.LogFile
 }
 
 func (p *Pulsar) ready() error {

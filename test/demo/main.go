@@ -5,6 +5,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -29,7 +30,13 @@ func main() {
 
 func develop(t testenv.T) {
 	step("Starting Pulsar, Kubernetes and the provider")
-	stack := testenv.StartStack(t, testenv.SharedPulsar(t), "--poll=10s")
+	var pulsar *testenv.Pulsar
+	if url := os.Getenv("PULSAR_URL"); url != "" {
+		pulsar = testenv.PulsarAt(t, url)
+	} else {
+		pulsar = testenv.StartPulsar(t, testenv.PulsarOptions{})
+	}
+	stack := testenv.StartStack(t, pulsar, "--poll=10s")
 	step("Ready. The default ClusterProviderConfig points at the broker. Ctrl-C stops everything")
 	fmt.Printf(`
     export KUBECONFIG=%s

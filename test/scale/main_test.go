@@ -23,7 +23,9 @@ const poll = time.Second
 var flags = []string{"--poll=" + poll.String(), "--max-reconcile-rate=2", "--admin-timeout=10m"}
 
 func TestMain(m *testing.M) {
-	testenv.Main(m, func(t testenv.T) { stack = testenv.StartStack(t, testenv.SharedPulsar(t), flags...) })
+	testenv.Main(m, func(t testenv.T) {
+		stack = testenv.StartStack(t, testenv.StartPulsar(t, testenv.PulsarOptions{}), flags...)
+	})
 }
 
 // restartWith replaces the provider until t, which must not be parallel, ends.

@@ -65,16 +65,7 @@ func TestDriftIsFoundInEveryPartitionOfTheChangeEvents(t *testing.T) {
 
 func TestDriftIsFoundWhenTheChangeEventsAreCompactedOrUnloaded(t *testing.T) {
 	t.Parallel()
-	compact := func(f *fixture) {
-		// The broker may be compacting of its own accord, from before the last change.
-		testenv.Eventually(f.t, func() error {
-			if reply := f.Do(http.MethodPut, f.events()+"/compaction", ""); reply.Status != http.StatusNoContent {
-				return fmt.Errorf("no compaction was started: %v", reply)
-			}
-			return nil
-		})
-		f.WaitFor(f.events()+"/compaction", "{status: SUCCESS}")
-	}
+	compact := func(f *fixture) { f.Compact(f.events()) }
 	unload := func(f *fixture) { f.Put(f.events()+"/unload", "") }
 	for name, disturb := range map[string]func(*fixture){
 		"compacted": compact,
