@@ -98,26 +98,75 @@ func TestOneOfManyResourcesAppliedTogetherWins(t *testing.T) {
 	}
 }
 
-func TestACopiedPinDoesNotBeatTheOwnerEvenOnAnOlderResource(t *testing.T) {
-	s := newScene(t)
-	older := stack.Kubernetes.NewNamespace(t).Managed("Topic", "older", "name: "+s.orders+", messageTTL: 2h, deletionGuard: None",
+// olderStranger is a resource for orders, in another Kubernetes namespace, that lacks a config for now.
+func (s *scene) olderStranger() *testenv.Object {
+	older := stack.Kubernetes.NewNamespace(s.t).Managed("Topic", "older", "name: "+s.orders+", messageTTL: 2h, deletionGuard: None",
 		"providerConfigRef: {kind: ClusterProviderConfig, name: missing}")
 	older.WaitFor("Ready=False", "ConfigUnusable")
 	// Ages are in whole seconds.
-	testenv.Eventually(t, func() error {
+	testenv.Eventually(s.t, func() error {
 		if s.Secret(testenv.UniqueName(), nil).Field("metadata.creationTimestamp") == older.Field("metadata.creationTimestamp") {
 			return fmt.Errorf("%s is not a second old", older)
 		}
 		return nil
 	})
+	return older
+}
+
+func TestACopiedPinDoesNotBeatTheOwnerEvenOnAnOlderResource(t *testing.T) {
+	s := newScene(t)
+	older := s.olderStranger()
 	owner := s.Managed("Topic", "orders", inShop+", messageTTL: 1h").WaitReady()
 
 	older.Patch("{metadata: {"+pins(owner)+"}, spec: {providerConfigRef: {name: default}}}").WaitFor("Ready=False", "Conflict")
 	s.expectQuiet(older)
 	owner.Reconcile(1).WaitReady()
 
+	// Nor does it beat the owner's successor, which is paused so that the stranger goes first.
+	renamed := s.topicWith("name: renamed, annotations: {crossplane.io/paused: 'true'}", "name: $NS/shop/orders, messageTTL: 1h")
+	owner.Delete().WaitGone()
+	older.Reconcile(1).WaitFor("Ready=False", "Conflict", "renamed")
+	renamed.Patch("metadata: {annotations: {crossplane.io/paused: null}}").WaitReady()
+
 	older.Delete().WaitGone()
 	s.admin.Expect(s.ordersPath+"/messageTTL", "3600")
+}
+
+func TestAnOwnerKeepsItsTopicWhenTheClusterIDChanges(t *testing.T) {
+	s := newScene(t)
+	s.config("proxy", stack.Pulsar.URL)
+	owner := s.Managed("Topic", "orders", inShop+", messageTTL: 1h", viaProxy).WaitReady()
+	duplicate := s.Managed("Topic", "copy", "name: $NS/shop/orders, messageTTL: 2h", viaProxy)
+	duplicate.WaitFor("Ready=False", "Conflict")
+
+	// Paused, the owner cannot be the first to see the change.
+	owner.Patch("metadata: {annotations: {crossplane.io/paused: 'true'}}").WaitFor("Synced=False", "Paused")
+	s.Object(testenv.APIVersion, "ProviderConfig", "proxy").Patch("spec: {clusterID: $NS}")
+	duplicate.Reconcile(3).WaitFor("Ready=False", "Conflict")
+	owner.Patch("metadata: {annotations: {crossplane.io/paused: null}}").WaitField("status.pin.cluster", s.Name)
+	s.admin.Expect(s.ordersPath+"/messageTTL", "3600")
+}
+
+func TestTheLoserOfAConflictDeletesNothingAfterTheOwnerHasGone(t *testing.T) {
+	s := newScene(t)
+	owner := s.Managed("Topic", "orders", inShop, neverDelete).WaitReady()
+	loser := s.topicWith("name: copy, finalizers: [finalizer.managedresource.crossplane.io], "+pins(owner), "name: $NS/shop/orders")
+	loser.WaitFor("Ready=False", "Conflict")
+
+	loser.Patch("metadata: {annotations: {crossplane.io/paused: 'true'}}").WaitFor("Synced=False", "Paused")
+	loser.Delete()
+	owner.Delete().WaitGone()
+	loser.Patch("metadata: {annotations: {crossplane.io/paused: null}}").WaitGone()
+	s.expectTopic("orders", true)
+}
+
+func TestAnotherFinalizerIsNamed(t *testing.T) {
+	s := newScene(t)
+	topic := s.topicWith("name: orders, finalizers: [example.com/backup]", inShop).WaitReady()
+	waitBlocked(topic.Delete(), "example.com/backup")
+	s.expectTopic("orders", true)
+	topic.Patch("metadata: {finalizers: [finalizer.managedresource.crossplane.io]}").WaitGone()
+	s.expectTopic("orders", false)
 }
 
 func TestObserversNeverConflictWriteOrDelete(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -33,9 +34,11 @@ func (r *reconciler[M]) Connect(ctx context.Context, mg M) (managed.TypedExterna
 	return e, p.fail(e.open(ctx, mg))
 }
 
-// connectToDelete goes by the pin alone. A resource without one has never touched the broker.
+// connectToDelete goes by the pin alone. A resource without one has never touched the broker, and one
+// that has lost a conflict deletes nothing, even if the owner has gone first.
 func (e *external[M]) connectToDelete(ctx context.Context, mg M) error {
-	if e.Name = pinnedName(mg); e.Name == (pulsar.Name{}) {
+	lost := mg.GetPin() == nil && mg.GetCondition(xpv2.TypeReady).Reason == v1alpha1.ReasonConflict
+	if e.Name = pinnedName(mg); e.Name == (pulsar.Name{}) || lost {
 		return nil
 	}
 	e.await(emptiedKey(e.Name))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -15,6 +16,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/guard"
 	"github.com/provider-pulsar/provider-pulsar/internal/problem"
 )
 
@@ -91,6 +93,10 @@ func (e *external[M]) compare(ctx context.Context) (err error) {
 func (e *external[M]) observeToDelete(ctx context.Context, mg M) error {
 	if e.thing == nil {
 		return nil
+	}
+	// The managed reconciler would wait for these without a word.
+	if others := slices.DeleteFunc(meta.NonGCFinalizers(mg), func(f string) bool { return f == managed.FinalizerName }); len(others) > 0 {
+		return guard.Blocked(fmt.Errorf("the resource has the finalizer %s", others[0]), "Let its controller finish, or remove it")
 	}
 	if released, err := e.release(ctx, mg); released || err != nil {
 		return err
