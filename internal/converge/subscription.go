@@ -14,7 +14,10 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/problem"
 )
 
-const replicatedField = "replicated"
+const (
+	replicatedField = "replicated"
+	earliest        = "Earliest"
+)
 
 // A cursor is a subscription on one partition. Each has its own settings.
 type cursor struct {
@@ -60,7 +63,12 @@ func (s *Session) Subscription(ctx context.Context, name pulsar.Name, spec *v1al
 	if c.plan.Exists && !complete {
 		c.plan.Changes = []Change{{
 			Field: "partitions", Found: "the subscription on some", Wanted: "it on all",
-			Apply: func(ctx context.Context) error { return s.CreateSubscription(ctx, name, spec) },
+			Apply: func(ctx context.Context) error {
+				// The subscription exists, so what these partitions hold was meant for it.
+				fromStart := *spec
+				fromStart.Position = earliest
+				return s.CreateSubscription(ctx, name, &fromStart)
+			},
 		}}
 	}
 	replicated, properties := c.replicated(), c.properties()
@@ -72,7 +80,7 @@ func (s *Session) Subscription(ctx context.Context, name pulsar.Name, spec *v1al
 
 // CreateSubscription creates a subscription on each partition that lacks it.
 func (s *Session) CreateSubscription(ctx context.Context, name pulsar.Name, spec *v1alpha1.SubscriptionParameters) error {
-	start := pulsar.NewSubscription{Earliest: spec.Position == "Earliest", Replicated: spec.Replicated != nil && *spec.Replicated}
+	start := pulsar.NewSubscription{Earliest: spec.Position == earliest, Replicated: spec.Replicated != nil && *spec.Replicated}
 	if policy.CheckProperties(spec.Properties) == nil {
 		start.Properties = spec.Properties
 	}

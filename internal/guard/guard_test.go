@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -152,20 +153,39 @@ func TestAPartitionThatCannotBeReadHoldsDeletion(t *testing.T) {
 }
 
 func TestARefusedDeleteLeavesEveryPartitionAndSubscription(t *testing.T) {
-	s := parallelScene(t)
-	s.admin.Put(s.path+"/partitions", "3")
-	s.admin.Put(s.path+"/subscription/billing", `{"ledgerId":-1,"entryId":-1,"properties":{"team":"a"}}`)
-	late := app.Connect(t, shared)
-	s.proxy.Inject(func(r *http.Request) testenv.Fault {
-		if r.Method != http.MethodDelete {
-			return nil
-		}
-		return testenv.Before(func() { late.Producer(s.name + "-partition-1") })
-	})
-	s.expectWait(s.deleteTopic(""), "the broker refuses")
-	for i := range 3 {
-		s.admin.Expect(s.topic.Partition(i).Path("stats"), "subscriptions: {billing: {subscriptionProperties: {team: a}}}")
+	for want, reply := range map[string]testenv.Fault{"the broker refuses": testenv.Delay(0), "no answer": testenv.DropReply} {
+		t.Run(want, func(t *testing.T) {
+			s := parallelScene(t)
+			s.admin.Put(s.path+"/partitions", "3")
+			s.admin.Put(s.path+"/subscription/billing", `{"ledgerId":-1,"entryId":-1,"properties":{"team":"a"}}`)
+			late := app.Connect(t, shared)
+			s.proxy.Inject(func(r *http.Request) testenv.Fault {
+				if r.Method != http.MethodDelete {
+					return nil
+				}
+				late.Producer(s.name + "-partition-1")
+				return reply
+			})
+			if err := s.deleteTopic(""); err == nil || !strings.Contains(err.Error(), want) {
+				t.Fatalf("got %v", err)
+			}
+			for i := range 3 {
+				s.admin.Expect(s.topic.Partition(i).Path("stats"), "subscriptions: {billing: {subscriptionProperties: {team: a}}}")
+			}
+		})
 	}
+}
+
+func TestWhatIsPublishedWhileADeleteWaitsForItsLockHoldsTheTopic(t *testing.T) {
+	s := parallelScene(t)
+	s.admin.Put(s.path, "")
+	s.admin.Put(s.path+"/subscription/billing", "")
+	s.expectWait(guard.DeleteTopic(t.Context(), s.client, s.topic, "", func(write func() error) error {
+		s.admin.Publish(s.name, 3)
+		time.Sleep(100 * time.Millisecond) // The fault: someone else holds the lock.
+		return write()
+	}), "backlog")
+	app.Connect(t, shared).ExpectStored(s.name, 3)
 }
 
 func TestAWaitReadsTheSameAsBacklogGrows(t *testing.T) {

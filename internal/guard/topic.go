@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 )
 
-// DeleteTopic deletes a topic with all its partitions, once the guard lets it. It passes its writes,
-// but not its checks, to locked, which runs them under the caller's lock.
+// DeleteTopic deletes a topic with all its partitions, once the guard lets it. It passes its writes
+// to locked, which runs them under the caller's lock.
 func DeleteTopic(ctx context.Context, c *pulsar.Client, topic pulsar.Name, g v1alpha1.DeletionGuard, locked func(write func() error) error) error {
 	count, err := c.PartitionCount(ctx, topic)
 	if err != nil {
@@ -26,28 +27,42 @@ func DeleteTopic(ctx context.Context, c *pulsar.Client, topic pulsar.Name, g v1a
 		return locked(func() error { return c.Delete(ctx, path+"?force=true") })
 	}
 
-	// The broker deletes partitions one by one and stops for none, so all are checked first.
-	partitions, err := c.Stats(ctx, topic, count)
+	partitions, err := checkTopic(ctx, c, topic, count, g)
 	if err != nil {
-		return unreadable(err)
-	}
-	partitions = slices.DeleteFunc(partitions, func(p pulsar.PartitionStats) bool { return p.Missing })
-	if g != v1alpha1.GuardClients && topic.Domain == pulsar.Persistent {
-		if err := checkMessages(ctx, c, topic, partitions); err != nil {
-			return err
-		}
-	}
-	if err := checkUnused(partitions); err != nil {
 		return err
 	}
-
+	checked := time.Now()
 	return locked(func() error {
+		if time.Since(checked) > staleAfter {
+			if partitions, err = checkTopic(ctx, c, topic, count, g); err != nil {
+				return err
+			}
+		}
 		err := c.Delete(ctx, path)
-		if count > 0 && topic.Domain == pulsar.Persistent && pulsar.IsRefusal(err) {
+		// A call that timed out may still be deleting, and would leave restored partitions with no topic.
+		if err != nil && count > 0 && topic.Domain == pulsar.Persistent && !errors.Is(err, context.DeadlineExceeded) {
 			return errors.Join(refusedTopic(err), restore(ctx, c, topic, partitions))
 		}
 		return refusedTopic(err)
 	})
+}
+
+// staleAfter is how long a delete may wait for its lock before the topic is checked again.
+const staleAfter = 50 * time.Millisecond
+
+// checkTopic returns the partitions that exist, if all may go. The broker deletes them one by one, and stops for none.
+func checkTopic(ctx context.Context, c *pulsar.Client, topic pulsar.Name, count int, g v1alpha1.DeletionGuard) ([]pulsar.PartitionStats, error) {
+	partitions, err := c.Stats(ctx, topic, count)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	partitions = slices.DeleteFunc(partitions, func(p pulsar.PartitionStats) bool { return p.Missing })
+	if g != v1alpha1.GuardClients && topic.Domain == pulsar.Persistent {
+		if err := checkMessages(ctx, c, topic, partitions); err != nil {
+			return nil, err
+		}
+	}
+	return partitions, checkUnused(partitions)
 }
 
 func refusedTopic(err error) error {
@@ -88,7 +103,7 @@ func subscriber(name string, s pulsar.SubscriptionStats) string {
 	return "a non-durable subscription"
 }
 
-// restore brings back the idle partitions that a refused delete has already removed. Their
+// restore brings back the idle partitions that a failed delete has already removed. Their
 // subscriptions come back too, or what is published there next would be kept for nobody.
 func restore(ctx context.Context, c *pulsar.Client, topic pulsar.Name, before []pulsar.PartitionStats) error {
 	_, err := c.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: topic.Path("createMissedPartitions")})
@@ -106,8 +121,8 @@ func restore(ctx context.Context, c *pulsar.Client, topic pulsar.Name, before []
 			return nil
 		})
 	}
-	if err != nil {
-		return fmt.Errorf("cannot restore the idle partitions that the broker removed: %w", err)
+	if pulsar.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("cannot restore any idle partitions that the broker removed: %w", err)
 	}
 	return nil
 }

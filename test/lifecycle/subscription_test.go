@@ -61,6 +61,16 @@ func TestASubscriptionIsKeptOnEveryPartition(t *testing.T) {
 	s.expectEverywhere(3, "billing: null")
 }
 
+func TestARepairedSubscriptionSkipsNoMessage(t *testing.T) {
+	s := newScene(t)
+	s.admin.Post(s.shopPath+"/retention", `{"retentionTimeInMinutes":-1,"retentionSizeInMB":-1}`)
+	s.admin.Put(s.ordersPath+"/partitions", "2")
+	s.admin.Put(s.ordersPath+"-partition-0/subscription/billing", "")
+	s.admin.Publish(s.orders, 6)
+	s.Managed("Subscription", "billing", onOrders).WaitReady()
+	s.admin.Expect(s.ordersPath+"/partitioned-stats", "subscriptions: {billing: {msgBacklog: 6}}")
+}
+
 func TestASubscriptionOwnsOnlyWhatItDeclares(t *testing.T) {
 	s := newScene(t)
 	s.admin.Put(s.ordersPath+"/partitions", "2")
