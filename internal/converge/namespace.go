@@ -18,8 +18,8 @@ type bundles struct {
 // Namespace compares a namespace with its spec, and returns what to show of it.
 func (s *Session) Namespace(ctx context.Context, name pulsar.Name, spec *v1alpha1.NamespaceParameters, o Options) (Plan, v1alpha1.NamespaceObservation, error) {
 	var seen v1alpha1.NamespaceObservation
-	document, err := pulsar.Get[*bundles](ctx, s, name.Path())
-	if err = present(document, err); pulsar.IgnoreNotFound(err) != nil {
+	document, err := pulsar.Require[bundles](ctx, s, name.Path())
+	if pulsar.IgnoreNotFound(err) != nil {
 		return Plan{}, seen, err
 	}
 	c := comparison{
@@ -47,14 +47,6 @@ func (s *Session) CreateNamespace(ctx context.Context, name pulsar.Name, spec *v
 		}
 		return s.Confirm(ctx, name.Path(), Exists)
 	})
-}
-
-// present turns an empty reply, where Pulsar always sends an object, into an error.
-func present[T any](reply *T, err error) error {
-	if err == nil && reply == nil {
-		return &pulsar.Error{Status: http.StatusOK, Reason: "the reply is empty, which Pulsar's would not be"}
-	}
-	return err
 }
 
 // RequireParent fails with ParentMissing unless the tenant, namespace or topic that holds a name exists.

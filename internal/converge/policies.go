@@ -2,7 +2,6 @@ package converge
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -55,9 +54,9 @@ func (c *comparison) plan(ctx context.Context, exists bool) (Plan, error) {
 			case err == nil:
 			case pulsar.Status(err) == http.StatusInternalServerError:
 				// Another policy may be the cause, and changing that one the cure.
-			case !unavailable(row, err) && !pulsar.IsForbidden(err):
+			case !c.session.unavailable(row, err) && !pulsar.IsForbidden(err):
 				return Plan{Exists: true}, err
-			case !concerned && unavailable(row, err):
+			case !concerned && c.session.unavailable(row, err):
 				continue
 			case c.wanted[row.Name] == "" && !pulsar.IsForbidden(err):
 				// A broker that has no such policy has nothing to un-set.
@@ -90,7 +89,7 @@ func (c *comparison) plan(ctx context.Context, exists bool) (Plan, error) {
 func (c *comparison) read(ctx context.Context, row *policy.Row) error {
 	v, err := c.session.policy(ctx, row, c.target, "")
 	if err != nil {
-		return fmt.Errorf("%s: %w", row.Label(), explain(row, c.target, err))
+		return fmt.Errorf("%s: %w", row.Label(), c.session.explain(row, c.target, err))
 	}
 	c.found[row.Name] = v
 	return nil
@@ -109,20 +108,22 @@ func (c *comparison) show(into policy.Spec) {
 func (s *Session) policy(ctx context.Context, row *policy.Row, target pulsar.Name, query string) (policy.Value, error) {
 	path := row.ReadPath(target) + query
 	read := func() ([]byte, error) { return s.Read(ctx, path) }
+	// What this pass read earlier may be older than the stamps that it would be kept under.
+	_, again := s.seen[path]
 	var body []byte
 	var err error
 	switch {
 	case row.Name == policy.PropertiesRow && target.Topic != "":
 		body, err = s.topicProperties(ctx, target, path)
-	case !s.polling || row.InDocument() || row.Local:
+	case again || !s.polling || row.InDocument() || row.Local:
 		body, err = read()
 	case target.Topic == "":
-		body, err = s.Snapshot.keep(path, read, s.Snapshot.current(ctx).digest())
+		body, err = s.Snapshot.keep(path, read, s.settle(), s.Snapshot.current(ctx).digest())
 	case query == applied:
 		p := s.Snapshot.current(ctx)
-		body, err = s.Snapshot.keep(path, read, p.token(), p.digest())
+		body, err = s.Snapshot.keep(path, read, s.settle(), p.token(), p.digest())
 	default:
-		body, err = s.Snapshot.keep(path, read, s.Snapshot.current(ctx).token())
+		body, err = s.Snapshot.keep(path, read, s.settle(), s.Snapshot.current(ctx).token())
 	}
 	if row.AbsentIs404 {
 		err = pulsar.IgnoreNotFound(err)
@@ -142,41 +143,12 @@ func (s *Session) policies(ctx context.Context, rows policy.Table, target pulsar
 	values := policy.Values{}
 	for _, row := range rows {
 		v, err := s.policy(ctx, row, target, query)
-		if err != nil && !unavailable(row, err) {
+		if err != nil && !s.unavailable(row, err) {
 			return nil, fmt.Errorf("%s: %w", row.Label(), err)
 		}
 		values[row.Name] = v
 	}
 	return values, nil
-}
-
-// unavailable reports whether a failed call shows that this broker or role has no such policy.
-func unavailable(row *policy.Row, err error) bool {
-	status := pulsar.Status(err)
-	return status == http.StatusMethodNotAllowed || status == http.StatusNotAcceptable ||
-		tooOld(row, err) || row.Superuser && pulsar.IsForbidden(err)
-}
-
-func tooOld(row *policy.Row, err error) bool {
-	answer, ok := errors.AsType[*pulsar.Error](err)
-	return ok && row.Since != "" && !answer.FromBroker && (answer.Status == http.StatusNotFound || answer.Status == http.StatusMethodNotAllowed)
-}
-
-// explain adds what to do about a failed call.
-func explain(row *policy.Row, target pulsar.Name, err error) error {
-	switch {
-	case tooOld(row, err):
-		return problem.New(v1alpha1.ReasonRefused, "needs Pulsar %s or later: %w", row.Since, err)
-	case target.Topic != "" && pulsar.Status(err) == http.StatusMethodNotAllowed && strings.Contains(err.Error(), "Topic level polic"):
-		return problem.New(v1alpha1.ReasonTopicPoliciesDisabled, "needs topicLevelPoliciesEnabled=true on the broker: %w", err)
-	case pulsar.IsForbidden(err) && row.Superuser:
-		return fmt.Errorf("needs a superuser: %w", err)
-	case pulsar.IsForbidden(err) && (row.Name == policy.ReplicationRow || row.Name == policy.AllowedRow):
-		return fmt.Errorf("needs an admin of the tenant %s, and clusters that the tenant may use: %w", target.Tenant, err)
-	case pulsar.IsForbidden(err):
-		return fmt.Errorf("needs an admin of the tenant %s: %w", target.Tenant, err)
-	}
-	return err
 }
 
 func (c *comparison) change(change policy.Change) Change {
@@ -194,7 +166,7 @@ func (c *comparison) change(change policy.Change) Change {
 				return problem.New(v1alpha1.ReasonRefused, "%w", clash)
 			}
 		}
-		return explain(change.Row, c.target, err)
+		return c.session.explain(change.Row, c.target, err)
 	}}
 }
 
@@ -203,7 +175,7 @@ func (c *comparison) write(ctx context.Context, change policy.Change) error {
 	if change.Row.Misaddressed && change.Wanted != "" && strings.ContainsAny(c.target.Topic, "+%") {
 		return problem.New(v1alpha1.ReasonRefused, "Pulsar would set it on another topic, since this one's name has + or %%; set it on the namespace")
 	}
-	s.forgetApplied()
+	delete(s.seen, path+applied)
 	for _, call := range change.Calls(c.target, s.seen[path]) {
 		if _, err := s.Do(ctx, call); err != nil {
 			return err

@@ -2,9 +2,9 @@ package converge
 
 import (
 	"context"
-	"maps"
-	"strings"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -17,6 +17,8 @@ type Session struct {
 	*pulsar.Client
 	// ClusterName is the local cluster's name, if the config gives it.
 	ClusterName string
+	// BrokerVersion is empty if it is not known.
+	BrokerVersion string
 	// Snapshot, if set, is that of the resource's Pulsar namespace.
 	Snapshot *Snapshot
 	// Locks, if set, are those of the cluster.
@@ -69,10 +71,14 @@ func (s *Session) assume(path string, body []byte) {
 	s.seen[path] = body
 }
 
-// forgetApplied drops the values in force, which any change may have altered.
-func (s *Session) forgetApplied() {
-	maps.DeleteFunc(s.seen, func(path string, _ []byte) bool { return strings.HasSuffix(path, applied) })
+// atLeast reports whether the broker is known to have a version.
+func (s *Session) atLeast(wanted string) bool {
+	v, err := version.ParseGeneric(s.BrokerVersion)
+	return err == nil && v.AtLeast(version.MustParseGeneric(wanted))
 }
+
+// Lags reports whether the broker may show a topic policy seconds late, or undo it when it takes the next.
+func (s *Session) Lags() bool { return !s.atLeast("4.0") }
 
 // confirmWithin is how long a write may take to show. Pulsar 3.0 takes seconds in a new namespace.
 const confirmWithin = 6 * time.Second

@@ -20,8 +20,8 @@ const adminRoles = "adminRoles"
 // Tenant compares a tenant with its spec, and returns what to show of it.
 func (s *Session) Tenant(ctx context.Context, name pulsar.Name, spec *v1alpha1.TenantParameters, o Options) (Plan, v1alpha1.TenantObservation, error) {
 	var seen v1alpha1.TenantObservation
-	found, err := pulsar.Get[*utils.TenantData](ctx, s, name.Path())
-	if err = present(found, err); pulsar.IgnoreNotFound(err) != nil {
+	found, err := pulsar.Require[utils.TenantData](ctx, s, name.Path())
+	if pulsar.IgnoreNotFound(err) != nil {
 		return Plan{}, seen, err
 	}
 	plan := Plan{Exists: err == nil}

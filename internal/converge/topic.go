@@ -70,7 +70,7 @@ func (s *Session) Partitions(ctx context.Context, topic pulsar.Name) (int32, err
 				return 0, nil
 			}
 			// Growing a topic creates its new partitions, so the count holds while the same ones are listed.
-			body, _ := s.Snapshot.keep(path, func() ([]byte, error) { return s.Read(ctx, path) }, stamp{value: strconv.Itoa(int(entry.seen))})
+			body, _ := s.Snapshot.keep(path, func() ([]byte, error) { return s.Read(ctx, path) }, 0, stamp{value: strconv.Itoa(int(entry.seen))})
 			var kept topicMetadata
 			if json.Unmarshal(body, &kept) == nil && kept.Partitions >= max(entry.seen, 1) {
 				return kept.Partitions, nil
@@ -78,11 +78,8 @@ func (s *Session) Partitions(ctx context.Context, topic pulsar.Name) (int32, err
 			s.Snapshot.forget(path)
 		}
 	}
-	metadata, err := pulsar.Get[*topicMetadata](ctx, s, path)
-	if err := present(metadata, err); err != nil {
-		return 0, err
-	}
-	return metadata.Partitions, nil
+	metadata, err := pulsar.Require[topicMetadata](ctx, s, path)
+	return metadata.Partitions, err
 }
 
 // topicProperties reads a topic's properties without loading it. Their own path loads a non-partitioned
@@ -180,8 +177,8 @@ func (c *comparison) planIdleProtection(ctx context.Context, plan *Plan, seen *v
 	if err == nil && c.Protect {
 		inherited, err = c.session.policy(ctx, row, c.target, applied)
 	}
-	if err != nil && !unavailable(row, err) {
-		return fmt.Errorf("%s: %w", row.Name, explain(row, c.target, err))
+	if err != nil && !c.session.unavailable(row, err) {
+		return fmt.Errorf("%s: %w", row.Name, c.session.explain(row, c.target, err))
 	}
 	if policy.DeletesIdle(inherited) {
 		plan.Changes = slices.Insert(plan.Changes, 0, c.change(policy.Change{Row: row, Wanted: policy.KeepIdle}))

@@ -49,6 +49,29 @@ func TestAnOutageIsReportedAndThenMadeUpFor(t *testing.T) {
 	s.admin.Expect(s.ordersPath+"/maxProducers", "")
 }
 
+func TestAnHTML404DoesNotPassForAnOldBroker(t *testing.T) {
+	s := newScene(t)
+	proxy := s.proxy()
+	const row = "dispatcherPauseOnAckStatePersistent"
+	s.Object(testenv.APIVersion, "ProviderConfig", "proxy").WaitField("status.brokerVersion", testenv.PulsarVersion())
+	topic := s.Managed("Topic", "orders", inShop+", "+row+": true", viaProxy)
+	if !testenv.PulsarAtLeast(4) {
+		topic.WaitFor("Ready=False", "needs Pulsar 3.2")
+		return
+	}
+	topic.WaitReady()
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if strings.HasSuffix(r.URL.Path, row) {
+			return testenv.Page(http.StatusNotFound)
+		}
+		return nil
+	})
+	topic.Edit(row+": null").WaitFor("Ready=False", "BrokerError")
+	proxy.Heal()
+	topic.WaitReady()
+	s.admin.Expect(s.ordersPath+"/"+row, "false")
+}
+
 func TestAnHTML404NeverMeansGone(t *testing.T) {
 	s := newScene(t)
 	proxy := s.proxy()

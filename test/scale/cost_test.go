@@ -58,15 +58,14 @@ func TestCostDoesNotGrowWithTopics(t *testing.T) {
 		t.Errorf("%d topics took %d API writes, want at most %d: %v", n, len(writes), 3*n, writes)
 	}
 
-	t.Log("A poll at rest takes at most five reads, and no write.")
+	t.Log("A poll at rest takes four reads, and no write.")
 	f.expectNoWrites(func() {
-		start := time.Now()
-		before := len(f.Requests(testenv.ProviderAgent, f.Name))
-		f.waitPolls(5, never)
-		reads := f.Requests(testenv.ProviderAgent, f.Name)[before:]
-		// The window may take in a part of a poll at each end.
-		if polls := int(time.Since(start)/poll) + 2; len(reads) == 0 || len(reads) > 5*polls {
-			t.Errorf("at most %d polls took %d reads: %v", polls, len(reads), reads)
+		from := len(f.recorded())
+		f.waitPolls(8, never)
+		reads := f.recorded()[from:]
+		// The window may take in a part of one more poll.
+		if polls := count(slices.Clone(reads), call.startsPoll); len(reads) > 4*(polls+1) {
+			t.Errorf("%d polls took %d reads: %v", polls, len(reads), reads)
 		}
 	})
 

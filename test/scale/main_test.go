@@ -169,11 +169,22 @@ func (f *fixture) waitRest() {
 	f.waitPolls(4, call.aboutTopic)
 }
 
-// expectRepair changes a policy of topic-0 by hand, and waits until that is undone.
+// expectRepair changes a policy of topic-0 by hand, and checks that two polls undo that.
 func (f *fixture) expectRepair() {
 	f.t.Helper()
-	f.Post(f.path(0)+"/maxProducers", "99")
+	f.drift()
+	from := len(f.recorded())
 	f.waitRepair()
+	calls := f.recorded()[from:]
+	calls = calls[:max(0, slices.IndexFunc(calls, func(c call) bool { return c.method == http.MethodPost }))]
+	if polls := count(calls, func(c call) bool { return c.reads("/shop/partitioned") && c.token == "" }); polls > 2 {
+		f.t.Errorf("the repair took %d polls", polls)
+	}
+}
+
+func (f *fixture) drift() {
+	f.t.Helper()
+	f.Post(f.path(0)+"/maxProducers", "99")
 }
 
 func (f *fixture) waitRepair() {

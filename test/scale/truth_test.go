@@ -89,7 +89,7 @@ func TestDriftIsFoundWhenTheChangeEventsAreCompactedOrUnloaded(t *testing.T) {
 			func() {
 				blind.Lock()
 				defer blind.Unlock()
-				f.Post(f.path(0)+"/maxProducers", "99")
+				f.drift()
 				disturb(f)
 			}()
 			f.waitRepair()
@@ -133,7 +133,7 @@ func TestChangeRightAfterTheTokenIsReadIsFound(t *testing.T) {
 	changed := make(chan struct{})
 	change := sync.OnceFunc(func() {
 		defer close(changed)
-		f.Post(f.path(0)+"/maxProducers", "99")
+		f.drift()
 	})
 	f.inject(call.readsToken, after(func(string) { change() }))
 	waitClosed(t, changed)
@@ -146,7 +146,7 @@ func TestChangeRightAfterThePolicyIsReadIsFound(t *testing.T) {
 	changed := make(chan struct{})
 	change := sync.OnceFunc(func() {
 		defer close(changed)
-		f.Post(f.path(0)+"/maxProducers", "99")
+		f.drift()
 	})
 	f.inject(call.aboutTopic, func(w http.ResponseWriter, r *http.Request, broker http.Handler) {
 		switch c := callOf(r); {
@@ -195,16 +195,18 @@ func TestOldValueServedUnderANewTokenIsNotKept(t *testing.T) {
 			broker.ServeHTTP(w, r)
 		}
 	})
-	f.expectRepair()
+	f.drift()
+	f.waitRepair()
 }
 
 func TestFullReadFindsDriftThatTheTokenHides(t *testing.T) {
-	restartWith(t, "--full-read=8s")
+	restartWith(t, "--full-read=12s")
 	f := setUp(t)
 	f.inject(call.readsToken, answer(http.StatusOK, `{"lastConfirmedEntry": "1:1"}`))
 	f.topics(1)
 	f.waitPolls(2, call.aboutTopic)
-	f.expectRepair()
+	f.drift()
+	f.waitRepair()
 }
 
 func TestTopicDeletedByHandComesBack(t *testing.T) {

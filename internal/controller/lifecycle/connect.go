@@ -102,7 +102,9 @@ func (e *external[M]) open(ctx context.Context, mg M) (err error) {
 		return err
 	}
 	locks, _ := e.locks.LoadOrStore(e.config.ClusterID, &converge.Locks{})
-	e.Session = &converge.Session{Client: e.connection.Client, ClusterName: e.config.ClusterName, Locks: locks.(*converge.Locks)}
+	e.Session = &converge.Session{
+		Client: e.connection.Client, ClusterName: e.config.ClusterName, BrokerVersion: e.config.BrokerVersion, Locks: locks.(*converge.Locks),
+	}
 	if e.Name.Namespace != "" {
 		e.Session.Snapshot = e.Snapshots.Of(e.connection.ID, e.connection.Client, e.Name)
 	}

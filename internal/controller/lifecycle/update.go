@@ -47,7 +47,7 @@ func (e *external[M]) update(ctx context.Context, mg M) error {
 		if len(made) == before {
 			break
 		}
-		if len(made) > 1 && losesWrites(e.config.BrokerVersion) {
+		if len(made) > 1 && e.Session.Lags() {
 			e.Session.Distrust()
 		}
 		if err := e.compare(ctx); err != nil {
@@ -66,11 +66,6 @@ func (e *external[M]) update(ctx context.Context, mg M) error {
 	}
 	e.attempts.keepOnly(mg, e.plan.Changes)
 	return e.conclude(ctx, failed)
-}
-
-// losesWrites reports whether a broker may undo a topic policy that was read back, when it takes the next.
-func losesWrites(version string) bool {
-	return version == "" || strings.HasPrefix(version, "2.") || strings.HasPrefix(version, "3.")
 }
 
 // named makes sure that an error starts with its field.
