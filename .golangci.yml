@@ -10,6 +10,7 @@ linters:
     - copyloopvar
     - errorlint
     - misspell
+    - nolintlint
     - unconvert
   exclusions:
     presets: [std-error-handling]

@@ -112,7 +112,7 @@ func (s Settings) digest() string {
 }
 
 func (s Settings) tlsConfig() (*tls.Config, error) {
-	config := &tls.Config{InsecureSkipVerify: s.InsecureSkipVerify} //nolint:gosec // Only where the config asks for it.
+	config := &tls.Config{InsecureSkipVerify: s.InsecureSkipVerify}
 	if len(s.CA) > 0 {
 		config.RootCAs = x509.NewCertPool()
 		if !config.RootCAs.AppendCertsFromPEM(s.CA) {

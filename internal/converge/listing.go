@@ -5,8 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -20,8 +18,6 @@ type listed struct {
 	// seen is one more than the highest partition that exists. Idle partitions may have been collected.
 	seen int32
 }
-
-var partitionName = regexp.MustCompile(`^(.+)-partition-(\d+)$`)
 
 func list(ctx context.Context, r pulsar.Reader, namespace pulsar.Name) (listing, error) {
 	const withSystem = "?includeSystemTopic=true"
@@ -40,13 +36,12 @@ func list(ctx context.Context, r pulsar.Reader, namespace pulsar.Name) (listing,
 		topics[short(full)] = listed{partitioned: true}
 	}
 	for _, full := range all {
-		m := partitionName.FindStringSubmatch(short(full))
-		if m == nil {
-			topics[short(full)] = topics[short(full)]
-		} else if topic, ok := topics[m[1]]; ok {
-			index, _ := strconv.ParseInt(m[2], 10, 31)
+		name, index, isPartition := pulsar.CutPartition(short(full))
+		if topic, ok := topics[name]; !isPartition {
+			topics[name] = topic
+		} else if ok {
 			topic.seen = max(topic.seen, int32(index)+1)
-			topics[m[1]] = topic
+			topics[name] = topic
 		}
 	}
 	return topics, nil

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"regexp"
-	"strings"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 )
@@ -35,7 +33,7 @@ func DeleteNamespace(ctx context.Context, c *pulsar.Client, namespace pulsar.Nam
 	if len(document.Clusters) > 1 {
 		return Blocked(fmt.Errorf("the namespace is replicated between %s", some(document.Clusters)), unreplicate)
 	}
-	topics, err := userTopics(ctx, c, namespace)
+	topics, err := c.Topics(ctx, namespace)
 	if len(topics) > 0 {
 		return Blocked(fmt.Errorf("the namespace still has topics: %s", some(topics)), deleteInside)
 	}
@@ -49,26 +47,4 @@ func DeleteNamespace(ctx context.Context, c *pulsar.Client, namespace pulsar.Nam
 			"First set replicationClusters to this cluster, with allowClusterRemoval: true")
 	}
 	return refused(pulsar.IgnoreNotFound(err), "Empty the namespace first")
-}
-
-var partitionSuffix = regexp.MustCompile(`-partition-\d+$`)
-
-// userTopics lists all four kinds of topic, since the broker would delete a namespace from under a non-persistent one.
-func userTopics(ctx context.Context, c *pulsar.Client, namespace pulsar.Name) ([]string, error) {
-	var topics []string
-	for _, domain := range []string{pulsar.Persistent, pulsar.NonPersistent} {
-		list := pulsar.Path(domain, namespace.Tenant, namespace.Namespace)
-		for _, path := range []string{list, list + "/partitioned"} {
-			names, err := pulsar.Require[[]string](ctx, c, path)
-			if err != nil {
-				return nil, err
-			}
-			for _, name := range names {
-				if !pulsar.IsSystemTopic(name[strings.LastIndex(name, "/")+1:]) {
-					topics = append(topics, partitionSuffix.ReplaceAllString(name, ""))
-				}
-			}
-		}
-	}
-	return topics, nil
 }

@@ -101,6 +101,19 @@ func (r *Row) undeclaredOffload(v Value) Value {
 	return m.value()
 }
 
+// hideExtras keeps only the keys of the free-form settings.
+func hideExtras(v Value) Value {
+	m := decode[members](v)
+	if m[offloadExtras] != nil {
+		extras := decode[members](Value(m[offloadExtras]))
+		for key := range extras {
+			extras[key] = json.RawMessage(`"[redacted]"`)
+		}
+		m[offloadExtras] = json.RawMessage(encode(extras))
+	}
+	return m.value()
+}
+
 // offloadCalls changes some members. A write replaces the whole object, so it repeats the others.
 func offloadCalls(c Change, target pulsar.Name, current []byte) []pulsar.Call {
 	found, _ := c.Row.Decode(current) // It was decoded when it was read.

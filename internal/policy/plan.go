@@ -111,7 +111,7 @@ func (c Change) Calls(target pulsar.Name, current []byte) []pulsar.Call {
 func (c Change) Describe() (found, wanted string) {
 	found, wanted = c.Row.Describe(c.Found), c.Row.Describe(c.Wanted)
 	if found == wanted && c.Row.Name == OffloadRow {
-		return "other credentials", "those in the Secret"
+		return "other credentials or extra settings", "those declared"
 	}
 	return found, wanted
 }

@@ -28,18 +28,22 @@ func normaliseMembers(data []byte) (Value, error) {
 	return m.value(), err
 }
 
-// The largest property, in bytes. The ownership record holds every key.
+// Limits in bytes. The ownership record holds every key, and status repeats the values within etcd's limit.
 const (
 	maxPropertyKey   = 256
 	maxPropertyValue = 16 << 10
+	maxProperties    = 256 << 10
 )
 
 // CheckProperties refuses keys and values that could not be stored, or not removed again.
 func CheckProperties(properties map[string]string) error {
+	total := 0
 	for _, key := range slices.Sorted(maps.Keys(properties)) {
-		switch {
-		case key == "" || key == "." || key == ".." || len(key) > maxPropertyKey:
-			return fmt.Errorf("properties: key %.40q must have 1 to %d bytes, and cannot be . or ..", key, maxPropertyKey) //nolint:staticcheck // The dots are a name.
+		switch total += len(key) + len(properties[key]); {
+		case key == "" || pulsar.HasDotSegment(key) || len(key) > maxPropertyKey:
+			return fmt.Errorf("properties: key %.40q must have 1 to %d bytes, and cannot be . or .., or have them between slashes", key, maxPropertyKey)
+		case total > maxProperties:
+			return fmt.Errorf("properties: keys and values are together longer than %d bytes", maxProperties)
 		case len(properties[key]) > maxPropertyValue:
 			return fmt.Errorf("properties: the value of %q is longer than %d bytes", key, maxPropertyValue)
 		}

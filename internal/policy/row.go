@@ -129,6 +129,9 @@ func (r *Row) Describe(v Value) string {
 	if v == "" {
 		return "unset"
 	}
+	if r.Name == OffloadRow {
+		v = hideExtras(v)
+	}
 	var parts []string
 	fields := r.render(v)
 	for _, field := range r.Fields {

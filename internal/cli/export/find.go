@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 )
@@ -96,27 +94,14 @@ func (e *Exporter) children(ctx context.Context, p Pattern, parent pulsar.Name) 
 	return names, nil
 }
 
-var partitionSuffix = regexp.MustCompile(`-partition-\d+$`)
-
-// topics lists a namespace's topics, without partitions and system topics.
+// topics lists the topics in a namespace that a manifest can name.
 func (e *Exporter) topics(ctx context.Context, namespace pulsar.Name) ([]pulsar.Name, error) {
-	listed := map[string]bool{}
-	for _, domain := range []string{pulsar.Persistent, pulsar.NonPersistent} {
-		base := pulsar.Path(domain, namespace.Tenant, namespace.Namespace)
-		for _, path := range []string{base + "/partitioned", base} {
-			texts, err := pulsar.Get[[]string](ctx, e.Client, path)
-			if err != nil {
-				return nil, fmt.Errorf("listing topics: %w", err)
-			}
-			for _, text := range texts {
-				if !listed[partitionSuffix.ReplaceAllString(text, "")] && !pulsar.IsSystemTopic(text[strings.LastIndex(text, "/")+1:]) {
-					listed[text] = true
-				}
-			}
-		}
+	texts, err := e.Client.Topics(ctx, namespace)
+	if err != nil {
+		return nil, fmt.Errorf("listing topics: %w", err)
 	}
 	var names []pulsar.Name
-	for _, text := range slices.Sorted(maps.Keys(listed)) {
+	for _, text := range texts {
 		if name, err := pulsar.ParseTopic(text); err != nil {
 			e.warn(namespace, "left out: %v", err)
 		} else {

@@ -55,7 +55,7 @@ func (e *Exporter) warnOfStrayGrants(g group, all grants) {
 		exported[topic.String()] = true
 	}
 	for _, topic := range slices.Sorted(maps.Keys(all.Topics)) {
-		whole := partitionSuffix.ReplaceAllString(topic, "")
+		whole, _, _ := pulsar.CutPartition(topic)
 		if len(all.Topics[topic]) > 0 && (!exported[whole] || !maps.EqualFunc(all.Topics[topic], all.Topics[whole], slices.Equal)) {
 			e.warn(g.name, "the grants on %q are left out, since it is not among the topics", topic)
 		}

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -143,15 +144,20 @@ func entity(what, s string) error {
 	return text(what, s)
 }
 
+// HasDotSegment reports whether a text has . or .. between slashes, which servers resolve even when escaped.
+func HasDotSegment(s string) bool {
+	parts := strings.Split(s, "/")
+	return slices.Contains(parts, ".") || slices.Contains(parts, "..")
+}
+
 func text(what, s string) error {
 	var err error
-	switch parts := strings.Split(s, "/"); {
+	switch {
 	case s == "" || len(s) > maxText:
 		err = fmt.Errorf("must have 1 to %d bytes", maxText)
 	case !utf8.ValidString(s) || strings.ContainsFunc(s, unicode.IsControl):
 		err = errors.New("cannot contain control characters")
-	case slices.Contains(parts, ".") || slices.Contains(parts, ".."):
-		// Servers resolve these even when they are escaped.
+	case HasDotSegment(s):
 		err = errors.New("cannot be . or .., or have them between slashes")
 	default:
 		return nil
@@ -189,6 +195,18 @@ func (n Name) InNamespace() Name { return Name{Tenant: n.Tenant, Namespace: n.Na
 func (n Name) Partition(i int) Name {
 	n.Topic = fmt.Sprintf("%s-partition-%d", n.Topic, i)
 	return n
+}
+
+var partitionName = regexp.MustCompile(`^(.+)-partition-(\d{1,9})$`)
+
+// CutPartition splits a partition's name, short or full, into its topic's and its index. Any other name comes back whole.
+func CutPartition(name string) (topic string, index int, found bool) {
+	m := partitionName.FindStringSubmatch(name)
+	if m == nil {
+		return name, 0, false
+	}
+	index, _ = strconv.Atoi(m[2]) // Nine digits always fit.
+	return m[1], index, true
 }
 
 // Path returns the escaped admin path of the tenant, namespace or topic that n is, or that its Local is in,
