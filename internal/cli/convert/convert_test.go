@@ -59,6 +59,7 @@ func TestSpecsSayWhatTheOperatorStored(t *testing.T) {
 		namespace = "name: a/b, "
 		topic     = "name: 'persistent://a/b/c', "
 		hold      = ", backlogQuotaRetentionPolicy: producer_request_hold"
+		offload   = "offloadPolicies: {managedLedgerOffloadDriver: aws-s3, managedLedgerOffloadedReadPriority: "
 		component = "tenant: a, namespace: b, name: c, "
 	)
 	for _, c := range []struct{ kind, spec, want, warned string }{
@@ -85,7 +86,13 @@ func TestSpecsSayWhatTheOperatorStored(t *testing.T) {
 		{"Topic", "name: a/b/c, persistent: false", "name: 'non-persistent://a/b/c'", ""},
 		{"Topic", "name: 'non-persistent://a/b/c', persistent: true", "name: 'non-persistent://a/b/c'", ""},
 		{"Topic", topic + "persistent: false", topic, "persistent"},
-		{"Topic", topic + "compactionThreshold: 5368709120, partitions: 0, messageTTL: '-1'", "", ""},
+		{"Topic", topic + "compactionThreshold: 5368709120, partitions: 2, messageTTL: '-1'", "", ""},
+		{"Topic", topic + "partitions: 0", topic, ""},
+		{"Topic", topic + "subscriptionExpirationTime: 1h, deletionGuard: None", topic, "deletionGuard subscriptionExpirationTime"},
+		{"Namespace", namespace + "delayedDelivery: {active: true}, dispatchRate: {dispatchThrottlingRateInMsg: 5, relativeToPublishRate: true}",
+			namespace + "dispatchRate: {dispatchThrottlingRateInMsg: 5}", "delayedDelivery relativeToPublishRate"},
+		{"Namespace", namespace + offload + "BOOKKEEPER_FIRST}", namespace + offload + "bookkeeper-first}", ""},
+		{"Namespace", namespace + offload + "bookkeeper-first}", namespace + "offloadPolicies: {managedLedgerOffloadDriver: aws-s3}", "offloadPolicies.managedLedgerOffloadedReadPriority"},
 		{"Topic", topic + "delayedDelivery: {active: true, tickTimeMillis: 1000}", topic + "delayedDelivery: {active: true, tickTimeMillis: 1}", "delayedDelivery.tickTimeMillis"},
 		{"Topic", topic + "dispatchRate: {dispatchThrottlingRateInMsg: 5}", topic + "dispatchRate: {dispatchThrottlingRateInMsg: 5, dispatchThrottlingRateInByte: 0}", ""},
 		{"Topic", topic + "inactiveTopicPolicies: {deleteWhileInactive: true, inactiveTopicDeleteMode: delete_when_no_subscriptions}",
@@ -114,6 +121,13 @@ func TestSpecsSayWhatTheOperatorStored(t *testing.T) {
 				t.Errorf("the warnings should name %q: %q", c.warned, r.Warnings)
 			}
 		})
+	}
+}
+
+func TestARefusedFieldPutsTheOthersInDoubt(t *testing.T) {
+	r := convertText(t, manifest.Management{}, object("Topic", "x", "connectionRef: {name: east}, name: a/b/c, maxProducers: -1, retentionTime: 1h"))
+	if !strings.Contains(fmt.Sprint(r.Warnings), "may not have stored other fields") {
+		t.Errorf("the warnings are %q", r.Warnings)
 	}
 }
 

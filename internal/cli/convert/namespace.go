@@ -8,6 +8,7 @@ import (
 )
 
 func (s *source) namespace() {
+	s.prune(namespaceFields)
 	spec := read[struct {
 		Managed
 		Replicated
@@ -32,7 +33,7 @@ func (s *source) namespace() {
 		p.ValidateProducerName = nil
 	}
 	if c := p.TopicAutoCreationConfig; c != nil && c.Type == "" {
-		s.warn("topicAutoCreationConfig", "the operator could not store it without a type, and the provider will")
+		s.warn("topicAutoCreationConfig", "the operator could not store it without a type, and the provider will; %s", stopped)
 	}
 	if p.AntiAffinityGroup != nil {
 		quoted, _ := json.Marshal(*p.AntiAffinityGroup) // Strings always encode.

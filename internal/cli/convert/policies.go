@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"strings"
 	"time"
 
 	"github.com/xhit/go-str2duration/v2"
@@ -23,7 +24,15 @@ func (s *source) sharedPolicies(p *api.SharedPolicies) {
 	s.limit("deduplicationSnapshotInterval", &p.DeduplicationSnapshotInterval)
 	s.inactiveTopics(&p.InactiveTopicPolicies)
 	if q := p.PersistencePolicies; q != nil && min(q.BookkeeperEnsemble, q.BookkeeperWriteQuorum, q.BookkeeperAckQuorum) == 0 {
-		drop(s, "persistencePolicies", &p.PersistencePolicies, "the broker refused it without all three quorums")
+		refuse(s, "persistencePolicies", &p.PersistencePolicies, "the broker refused it without all three quorums")
+	}
+	if p.OffloadPolicies != nil {
+		s.readPriority(&p.OffloadPolicies.ManagedLedgerOffloadedReadPriority)
+	}
+	for _, r := range []*api.DispatchRate{p.DispatchRate, p.SubscriptionDispatchRate, p.ReplicatorDispatchRate} {
+		if r != nil {
+			drop(s, "relativeToPublishRate", &r.RelativeToPublishRate, neverHad)
+		}
 	}
 	p.ReplicationClusters = distinct(p.ReplicationClusters)
 }
@@ -36,9 +45,24 @@ func drop[T any](s *source, field string, at **T, why string) {
 	}
 }
 
+const stopped = "the operator stops at a failure and may not have stored other fields, so read diff before you apply"
+
+// refuse is drop for a field on which the operator failed.
+func refuse[T any](s *source, field string, at **T, why string) { drop(s, field, at, why+"; "+stopped) }
+
+// readPriority keeps the spelling that the broker stores, in the provider's words, and drops the one that it ignores.
+func (s *source) readPriority(at *string) {
+	if *at == strings.ToUpper(*at) {
+		*at = strings.ToLower(strings.ReplaceAll(*at, "_", "-"))
+		return
+	}
+	s.warn("offloadPolicies.managedLedgerOffloadedReadPriority", "left out, since the broker ignored %s as the operator sent it", *at)
+	*at = ""
+}
+
 func (s *source) limit(field string, at **api.Limit) {
 	if ptr.Deref(*at, 0) < 0 {
-		drop(s, field, at, "the broker refused a negative limit")
+		refuse(s, field, at, "the broker refused a negative limit")
 	}
 }
 
@@ -108,8 +132,8 @@ func (s *source) retention(p *api.SharedPolicies) {
 	if (minutes == 0) != (mebibytes == 0) {
 		s.warnings = s.warnings[:before]
 		const why = "the operator sent 0 on one side of retention alone, which the broker refused"
-		drop(s, "retentionTime", &p.RetentionTime, why)
-		drop(s, "retentionSize", &p.RetentionSize, why)
+		refuse(s, "retentionTime", &p.RetentionTime, why)
+		refuse(s, "retentionSize", &p.RetentionSize, why)
 	}
 }
 
@@ -119,8 +143,8 @@ func (s *source) backlogQuota(p *api.SharedPolicies) {
 	const zero = "the operator stored 0, a quota that is always exceeded and that the provider cannot declare; set a limit, or -1 for none"
 	if p.BacklogQuotaRetentionPolicy == "" {
 		const why = "the operator could not store it without backlogQuotaRetentionPolicy"
-		drop(s, size, &p.BacklogQuotaLimitSize, why)
-		drop(s, age, &p.BacklogQuotaLimitTime, why)
+		refuse(s, size, &p.BacklogQuotaLimitSize, why)
+		refuse(s, age, &p.BacklogQuotaLimitTime, why)
 	}
 	if p.BacklogQuotaType == "message_age" {
 		drop(s, size, &p.BacklogQuotaLimitSize, "the operator did not store it beside backlogQuotaType: message_age")

@@ -12,6 +12,7 @@ import (
 )
 
 func (s *source) topic() {
+	s.prune(topicFields)
 	spec := read[struct {
 		Managed
 		Replicated
@@ -19,6 +20,10 @@ func (s *source) topic() {
 	}](s)
 	p := spec.TopicParameters
 	s.topicName(&p)
+	// The operator's API server fills in 0, also for a partitioned topic that it adopted.
+	if ptr.Deref(p.Partitions, 0) == 0 {
+		p.Partitions = nil
+	}
 	p.ReplicationClusterRefs = spec.clusterRefs()
 	s.sharedPolicies(&p.SharedPolicies)
 	s.limit("maxProducers", &p.MaxProducers)
@@ -57,10 +62,13 @@ func (s *source) topicName(p *api.TopicParameters) {
 
 func (s *source) delayedDelivery(at **api.DelayedDelivery) {
 	d := *at
+	if d != nil {
+		drop(s, "delayedDelivery.maxDeliveryDelayInMillis", &d.MaxDeliveryDelayInMillis, neverHad)
+	}
 	switch {
 	case d == nil:
 	case d.Active == nil:
-		drop(s, "delayedDelivery", at, "the operator could not store it without active")
+		refuse(s, "delayedDelivery", at, "the operator could not store it without active")
 	case d.TickTimeMillis == nil:
 		s.warn("delayedDelivery.tickTimeMillis", "the operator stored 0 where it is omitted; kept")
 		d.TickTimeMillis = new(int64(0))
