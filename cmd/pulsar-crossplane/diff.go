@@ -13,7 +13,8 @@ type diffCommand struct {
 
 	Output         string          `short:"o" enum:"text,json" default:"text" help:"text or json."`
 	ProviderConfig manifest.Config `placeholder:"KIND/NAME" help:"Compare only the resources that use this config."`
-	ClusterName    string          `help:"The cluster's name in Pulsar. Needed only for replication among several clusters without a superuser."`
+	Namespace      string          `short:"n" help:"Compare only the resources in this Kubernetes namespace."`
+	ClusterName    string          `help:"The cluster's name in Pulsar, if no config in the files has it. Only replication without a superuser needs it."`
 
 	Connection connection `embed:"" group:"Connection"`
 }
@@ -37,7 +38,7 @@ func (c diffCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	differ := diff.Differ{Client: conn.Client, Concurrency: c.Connection.Concurrency, ClusterName: c.ClusterName, Config: c.ProviderConfig}
+	differ := diff.Differ{Client: conn.Client, Concurrency: c.Connection.Concurrency, ClusterName: c.ClusterName, Config: c.ProviderConfig, Namespace: c.Namespace}
 	report, err := differ.Run(context.Background(), documents)
 	if err != nil {
 		return err

@@ -18,6 +18,9 @@ func (s *Session) Clusters(ctx context.Context) ([]string, error) {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "global" }), err
 }
 
+// ErrNoClusterName is LocalCluster's error for a role that may not ask.
+var ErrNoClusterName = problem.New(v1alpha1.ReasonConfigUnusable, "only a superuser can ask which cluster is the local one; set clusterName in the config")
+
 // LocalCluster returns the name of the cluster that the session talks to.
 func (s *Session) LocalCluster(ctx context.Context) (string, error) {
 	if s.ClusterName != "" {
@@ -34,7 +37,7 @@ func (s *Session) LocalCluster(ctx context.Context) (string, error) {
 		ClusterName string `json:"clusterName"`
 	}](ctx, s.slow(), pulsar.Path("brokers", "configuration", "runtime"))
 	if pulsar.IsForbidden(err) || err == nil && settings.ClusterName == "" {
-		return "", problem.New(v1alpha1.ReasonConfigUnusable, "only a superuser can ask which cluster is the local one; set clusterName in the config")
+		return "", ErrNoClusterName
 	}
 	return settings.ClusterName, err
 }

@@ -30,6 +30,20 @@ func TestATenantAdminWorksOverTLS(t *testing.T) {
 		"metadata": {"name": "shop", "annotations": {"pulsar.m.crossplane.io/owned-fields": "[\"messageTTL\"]"}}}`
 	runWith(t, withToken, unset, "diff", "-").exits(1).prints("COULD LOSE MESSAGES: the broker's default takes over")
 
+	// Among several clusters, it cannot ask which is the local one either.
+	admin.Put("clusters/west", `{"serviceUrl": "`+pulsar.URL+`"}`)
+	replicated := stream("", manifest("Cluster", "west", "serviceUrl: 'http://west', brokerServiceUrl: 'pulsar://west'"),
+		manifest("Namespace", "shop", "tenant: acme, replicationClusterRefs: [{name: west}]"))
+	const config = "\n---\n{apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: ClusterProviderConfig, metadata: {name: default}, spec: {webServiceURL: 'http://x', clusterName: standalone, allow: [{}]}}"
+	runWith(t, withToken, replicated, "diff", "-").exits(2, "--cluster-name")
+	const both = `["standalone"] -> ["standalone","west"]`
+	runWith(t, withToken, replicated+config, "diff", "-").prints(both)
+	runWith(t, withToken, replicated, "diff", "-", "--cluster-name", "standalone").prints(both)
+
+	certificate, key := pulsar.CA.Issue(t, "ops")
+	runWith(t, env, exported, "diff", "-", "--cert-file", testenv.WriteFile(t, filepath.Join(dir, "cert.pem"), certificate),
+		"--key-file", testenv.WriteFile(t, filepath.Join(dir, "key.pem"), key)).exits(0)
+
 	runWith(t, withToken, "", "export").exits(2, "listing tenants")
 	runWith(t, env, "", "export", "acme").exits(2, "HTTP 401")
 	runWith(t, env[:1], "", "export", "acme", "--token-file", tokenFile).exits(2, "certificate")

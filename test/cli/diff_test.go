@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/test/policies"
 )
 
 var manifest = testenv.Manifest
@@ -80,6 +81,19 @@ func TestDiffShowsUnsetsOfWhatKubectlGives(t *testing.T) {
 	run(t, longer, "diff", "-").exits(1).prints("messageTTL: 2d -> inherited 3d\n    maxProducers", "messageTTL: 1d -> 3d\n")
 }
 
+func TestDiffShowsTheProtectionThatFollowsAnUnset(t *testing.T) {
+	t.Parallel()
+	tenant, admin := newTenant(t)
+	const idle = `{"inactiveTopicDeleteMode":"delete_when_no_subscriptions","maxInactiveDurationSeconds":86400,"deleteWhileInactive":%t}`
+	topic := "persistent/" + tenant + "/shop/orders"
+	admin.Post("namespaces/"+tenant+"/shop/inactiveTopicPolicies", fmt.Sprintf(idle, true))
+	admin.Put(topic, "")
+	policies.Topic.With(map[string]string{"inactiveTopicPolicies": fmt.Sprintf(idle, false)}).SetByHand(t, admin, topic)
+	run(t, stream(tenant, `{apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Topic, spec: {forProvider: {namespace: $T/shop}},
+  metadata: {name: orders, annotations: {pulsar.m.crossplane.io/owned-fields: '["inactiveTopicPolicies"]'}}}`), "diff", "-").
+		exits(1).prints("keeps the broker from deleting").neverPrints("COULD LOSE")
+}
+
 func TestDiffErrorsNameFileObjectAndField(t *testing.T) {
 	t.Parallel()
 	tenant, admin := newTenant(t)
@@ -107,6 +121,12 @@ func TestDiffErrorsNameFileObjectAndField(t *testing.T) {
 	run(t, two, "diff", "-").exits(2, "--provider-config: ClusterProviderConfig/default, ProviderConfig/west")
 	run(t, two+"\n---\n"+manifest("Topik", "x", ""), "diff", "-").exits(2, "several configs")
 	run(t, two, "diff", "-", "--provider-config", "ClusterProviderConfig/default").exits(0, "1 unchanged")
+	in := func(namespace string) string {
+		return `{apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Topic, metadata: {name: orders, namespace: ` + namespace + `},
+  spec: {forProvider: {namespace: $T/shop}, providerConfigRef: {kind: ProviderConfig, name: pulsar}}}`
+	}
+	run(t, stream(tenant, in("prod"), in("staging")), "diff", "-").exits(2, "--namespace: prod, staging")
+	run(t, stream(tenant, in("prod"), in("staging")), "diff", "-", "-n", "prod").exits(0, "1 unchanged")
 	run(t, stream(tenant, orders("maxProducers: 1", "managementPolicies: [Observe]")), "diff", "-").exits(0, "maxProducers: found unset, wanted 1; the resource may not update it")
 	run(t, "", "diff", "testdata/operator.yaml").exits(2, "need convert first")
 	run(t, "", "diff", "none.yaml").exits(2, "none.yaml")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -77,6 +78,23 @@ func TestExportLeavesADormantTopicUnloaded(t *testing.T) {
 	if strings.Contains(admin.Get("/metrics/"), tenant+"/shop/dormant") {
 		t.Error("the topic is loaded, so a stock broker would now delete it")
 	}
+}
+
+func TestATopicWithNoAnswerHoldsBackNoOther(t *testing.T) {
+	t.Parallel()
+	tenant, admin := newTenant(t)
+	admin.CreateNamespace(tenant + "/work")
+	for _, topic := range []string{"shop/lost", "shop/orders", "work/jobs"} {
+		admin.Put("persistent/"+tenant+"/"+topic, "")
+	}
+	proxy := testenv.StartProxy(t, stack.Pulsar)
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if strings.Contains(r.URL.Path, "/lost/") {
+			return testenv.HangUp
+		}
+		return nil
+	})
+	run(t, "", "export", tenant, "--url", proxy.URL).exits(2, "/shop/lost: could not be read").prints("/shop/orders", "/work/jobs")
 }
 
 var objectName = regexp.MustCompile(`kind: (\w+)\nmetadata:\n  name: \w+(\S*)`)

@@ -38,10 +38,11 @@ func (s *source) sharedPolicies(p *api.SharedPolicies) {
 }
 
 // drop leaves a field out, if it is set, and says why.
-func drop[T any](s *source, field string, at **T, why string) {
-	if *at != nil {
+func drop[T comparable](s *source, field string, at *T, why string) {
+	var unset T
+	if *at != unset {
 		s.warn(field, "left out, since %s", why)
-		*at = nil
+		*at = unset
 	}
 }
 
@@ -56,8 +57,7 @@ func (s *source) readPriority(at *string) {
 		*at = strings.ToLower(strings.ReplaceAll(*at, "_", "-"))
 		return
 	}
-	s.warn("offloadPolicies.managedLedgerOffloadedReadPriority", "left out, since the broker ignored %s as the operator sent it", *at)
-	*at = ""
+	drop(s, "offloadPolicies.managedLedgerOffloadedReadPriority", at, "the broker ignored it in this spelling")
 }
 
 func (s *source) limit(field string, at **api.Limit) {

@@ -2,6 +2,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,8 +27,9 @@ type Differ struct {
 	Client *pulsar.Client
 	// ClusterName is the local cluster's name, if it is known.
 	ClusterName string
-	// Config, if set, limits the comparison to the resources that use it.
+	// Config and Namespace, if set, limit the comparison to the resources that use the one and are in the other.
 	Config      manifest.Config
+	Namespace   string
 	Concurrency int
 }
 
@@ -85,18 +87,24 @@ func (d Differ) Run(ctx context.Context, documents []manifest.Document) (Report,
 // chosen returns the resources that are meant for this cluster.
 func (r *run) chosen() ([]resource, error) {
 	var chosen []resource
-	configs := map[string]bool{}
+	configs, namespaces := map[string]bool{}, map[string]bool{}
 	for _, mg := range r.resources {
-		if r.Config == (manifest.Config{}) || r.Config == mg.config() {
-			chosen, configs[mg.config().String()] = append(chosen, mg), true
+		if r.Config != (manifest.Config{}) && r.Config != mg.config() || !sameNamespace(r.Namespace, mg.GetNamespace()) {
+			continue
+		}
+		chosen, configs[mg.config().String()] = append(chosen, mg), true
+		if mg.config().Kind == api.ProviderConfigKind && mg.GetNamespace() != "" {
+			namespaces[mg.GetNamespace()] = true
 		}
 	}
+	const several = "the resources use %s, which may be several clusters; choose one with %s: %s"
 	switch {
 	case len(configs) > 1:
-		return nil, fmt.Errorf("the resources use several configs, which may be several clusters; choose one with --provider-config: %s",
-			strings.Join(slices.Sorted(maps.Keys(configs)), ", "))
+		return nil, fmt.Errorf(several, "several configs", "--provider-config", strings.Join(slices.Sorted(maps.Keys(configs)), ", "))
+	case len(namespaces) > 1:
+		return nil, fmt.Errorf(several, "the configs of several Kubernetes namespaces", "--namespace", strings.Join(slices.Sorted(maps.Keys(namespaces)), ", "))
 	case chosen == nil && r.resources != nil:
-		return nil, fmt.Errorf("no resource uses %s", r.Config)
+		return nil, errors.New("no resource matches --provider-config and --namespace")
 	case chosen == nil:
 		return nil, fmt.Errorf("the files hold no managed resource of %s; those of the StreamNative operator need convert first", api.Group)
 	}
@@ -112,7 +120,8 @@ func (r *run) prepare(resources []resource) []*comparison {
 	owners := map[thing]manifest.Document{}
 	comparisons := make([]*comparison, len(resources))
 	for i, mg := range resources {
-		c := &comparison{run: r, Entry: newEntry(mg.document), mg: mg, session: &converge.Session{Client: r.Client, ClusterName: r.ClusterName}}
+		session := &converge.Session{Client: r.Client, ClusterName: cmp.Or(r.ClusterName, r.clusterName(mg))}
+		c := &comparison{run: r, Entry: newEntry(mg.document), mg: mg, session: session}
 		comparisons[i] = c
 		var err error
 		if c.name, err = r.name(mg); err != nil {
@@ -154,6 +163,8 @@ func (c *comparison) compare(ctx context.Context) error {
 			c.Action, c.Notes = NotCompared, []string{problem.Error()}
 		case converge.Hopeless(problem):
 			return fmt.Errorf("%s: %w", c.mg.document, problem)
+		case errors.Is(problem, converge.ErrNoClusterName):
+			c.fail(fmt.Errorf("%w, or give --cluster-name", problem))
 		default:
 			c.fail(problem)
 		}

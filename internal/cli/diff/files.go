@@ -39,9 +39,15 @@ type files struct {
 	resources []resource
 	byKind    map[string][]resource
 	secrets   []corev1.Secret
+	configs   []config
 }
 
-// add takes in a document, if it is a managed resource or a Secret.
+type config struct {
+	manifest.Config
+	namespace, clusterName string
+}
+
+// add takes in a document, if it is a managed resource, a config or a Secret.
 func (f *files) add(document manifest.Document) error {
 	if document.APIVersion == "v1" && document.Kind == "Secret" {
 		var secret corev1.Secret
@@ -53,11 +59,30 @@ func (f *files) add(document manifest.Document) error {
 		return nil
 	}
 	object, err := document.Decode()
-	if mg, managed := object.(api.Resource); err == nil && managed {
-		f.resources = append(f.resources, resource{mg, document})
-		f.byKind[document.Kind] = append(f.byKind[document.Kind], resource{mg, document})
+	if err != nil {
+		return err
 	}
-	return err
+	name := manifest.Config{Kind: document.Kind, Name: document.Name}
+	switch o := object.(type) {
+	case api.Resource:
+		f.resources = append(f.resources, resource{o, document})
+		f.byKind[document.Kind] = append(f.byKind[document.Kind], resource{o, document})
+	case *api.ProviderConfig:
+		f.configs = append(f.configs, config{name, o.Namespace, o.Spec.ClusterName})
+	case *api.ClusterProviderConfig:
+		f.configs = append(f.configs, config{name, "", o.Spec.ClusterName})
+	}
+	return nil
+}
+
+// clusterName returns that of a resource's config, if it is among the files.
+func (f *files) clusterName(r resource) string {
+	for _, c := range f.configs {
+		if c.Config == r.config() && sameNamespace(c.namespace, r.GetNamespace()) {
+			return c.clusterName
+		}
+	}
+	return ""
 }
 
 // sameNamespace lets an object that gives no Kubernetes namespace be in any, as it is until it is applied.

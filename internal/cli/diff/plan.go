@@ -65,10 +65,10 @@ func (c *comparison) topic(ctx context.Context, mg *api.Topic, o converge.Option
 		return plan, err
 	}
 
-	// The provider decides on protection once the topic exists, and again once its namespace has changed.
+	// The provider decides on protection once the topic exists, and again once its own policy or its namespace's has changed.
 	row := policy.Topic.Row(policy.InactiveRow)
 	_, namespaceChanges := c.run.plannedValue(c.name, row)
-	if spec.InactiveTopicPolicies == nil && o.Protect && (!plan.Exists || namespaceChanges) {
+	if spec.InactiveTopicPolicies == nil && o.Protect && (!plan.Exists || namespaceChanges || o.Owned.Has(row.Name)) {
 		if err := c.protect(ctx, row, &plan); err != nil {
 			return plan, err
 		}
@@ -80,17 +80,18 @@ func (c *comparison) topic(ctx context.Context, mg *api.Topic, o converge.Option
 }
 
 func (c *comparison) protect(ctx context.Context, row *policy.Row, plan *converge.Plan) error {
-	if slices.ContainsFunc(plan.Changes, func(change converge.Change) bool { return change.Field == row.Name }) {
-		return nil
-	}
-	if own, err := c.read(ctx, row, c.name); plan.Exists && (err != nil || own != "") {
+	change := policy.Change{Row: row, Wanted: policy.KeepIdle}
+	planned := func(change converge.Change) bool { return change.Field == row.Name }
+	if i := slices.IndexFunc(plan.Changes, planned); i >= 0 {
+		// Protection follows an un-set in the same pass, so the two are shown as one.
+		change.Found = plan.Changes[i].Policy.Found
+	} else if own, err := c.read(ctx, row, c.name); plan.Exists && (err != nil || own != "") {
 		return err
 	}
 	_, inherited, err := c.inherited(ctx, row)
 	if policy.DeletesIdle(inherited) {
-		change := policy.Change{Row: row, Wanted: policy.KeepIdle}
 		found, wanted := change.Describe()
-		plan.Changes = slices.Insert(plan.Changes, 0, converge.Change{Field: row.Name, Found: found, Wanted: wanted, Policy: &change})
+		plan.Changes = slices.Insert(slices.DeleteFunc(plan.Changes, planned), 0, converge.Change{Field: row.Name, Found: found, Wanted: wanted, Policy: &change})
 	}
 	return err
 }

@@ -27,11 +27,13 @@ type Exporter struct {
 	Output        *Output
 
 	failed atomic.Int32
+	// silent counts the reads in a row that got no answer.
+	silent atomic.Int32
 	// incomplete has the namespaces in which something could not be read.
 	incomplete sync.Map
 }
 
-// Run exports what the patterns select, one namespace at a time. What cannot be read does not hold back the rest.
+// Run exports what the patterns select, a few namespaces at a time. What cannot be read does not hold back the rest.
 func (e *Exporter) Run(ctx context.Context, patterns []Pattern) error {
 	groups, err := e.find(ctx, patterns)
 	if err != nil {
@@ -40,10 +42,14 @@ func (e *Exporter) Run(ctx context.Context, patterns []Pattern) error {
 	for _, g := range groups {
 		e.Output.total += len(g.topics)
 	}
-	for _, g := range groups {
-		objects, err := e.group(ctx, g)
-		if err == nil && len(objects) > 0 {
-			err = e.write(g, objects)
+	for batch := range slices.Chunk(groups, e.Concurrency) {
+		objects := make([][]manifest.Object, len(batch))
+		err := e.each(ctx, len(batch), func(ctx context.Context, i int) (err error) {
+			objects[i], err = e.group(ctx, batch[i])
+			return err
+		})
+		for i := 0; i < len(batch) && err == nil; i++ {
+			err = e.write(batch[i], objects[i])
 		}
 		if err != nil {
 			return err
@@ -57,6 +63,9 @@ func (e *Exporter) Run(ctx context.Context, patterns []Pattern) error {
 
 // write never replaces a file with a part of its namespace: a GitOps tool would prune the rest.
 func (e *Exporter) write(g group, objects []manifest.Object) error {
+	if len(objects) == 0 {
+		return nil
+	}
 	if _, failed := e.incomplete.Load(g.name); (failed || !g.selected) && e.Output.has(g.name) {
 		e.failed.Add(1)
 		e.warn(g.name, "%s is not replaced, since this export has only a part of the namespace", e.Output.file(g.name))
@@ -129,11 +138,15 @@ func (e *Exporter) check(mg api.Resource, name pulsar.Name) error {
 	return manifest.Check(mg)
 }
 
+// maxSilent tells one slow topic from a broker that has gone.
+const maxSilent = 3
+
 // tolerate reports an error that concerns one thing alone, and returns any other. What was deleted meanwhile is no error.
 func (e *Exporter) tolerate(name pulsar.Name, err error) error {
 	switch {
 	case pulsar.IgnoreNotFound(err) == nil:
-	case converge.Hopeless(err):
+		e.silent.Store(0)
+	case pulsar.IsUnauthenticated(err), converge.Hopeless(err) && e.silent.Add(1) > maxSilent:
 		return fmt.Errorf("%s: %w", name, err)
 	default:
 		e.failed.Add(1)
