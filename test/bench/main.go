@@ -29,13 +29,14 @@ func main() {
 		testenv.Build(t, providerPackage)
 		testenv.Build(t, cliPackage)
 
-		// Timed steps run one at a time. A run then waits minutes for polls, almost idle, so the next one starts meanwhile.
+		// A run ends by waiting minutes for polls. The next one sets up meanwhile, and times nothing until then.
 		var waiting sync.WaitGroup
 		floors := map[workload]time.Duration{}
 		for _, r := range runs {
 			t.Logf("%s: starting", r.title())
 			r.t = newScope(t)
 			r.prepare()
+			waiting.Wait()
 			if floors[r.workload] == 0 {
 				floors[r.workload] = r.workload.floor(t)
 			}
