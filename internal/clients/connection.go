@@ -68,11 +68,12 @@ func New(s Settings, l Limits) (*Connection, error) {
 		return nil, err
 	}
 	t := &transport{
-		next:    keepAlive(tlsConfig, l.InFlight),
-		bearer:  bearer,
-		timeout: l.Timeout,
-		limiter: rate.NewLimiter(rate.Limit(l.Rate), l.InFlight),
-		slots:   make(chan struct{}, l.InFlight),
+		next:        keepAlive(tlsConfig, l.InFlight),
+		bearer:      bearer,
+		timeout:     l.Timeout,
+		limiter:     rate.NewLimiter(rate.Limit(l.Rate), l.InFlight),
+		slots:       make(chan struct{}, l.InFlight),
+		statusSlots: make(chan struct{}, maxStatusCalls),
 	}
 	return &Connection{Client: pulsar.NewClient(s.URL, t), ID: s.digest(), CA: s.CA, transport: t, key: strings.TrimSpace(string(s.Key))}, nil
 }

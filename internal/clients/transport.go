@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -26,6 +27,9 @@ const (
 	maxReply = 128 << 20
 	// maxPause keeps one wrong Retry-After from stopping a connection for good.
 	maxPause = 5 * time.Minute
+	// maxStatusCalls leaves a broker some HTTP threads. A functions worker answers no status call while it
+	// starts an instance, for which it calls the broker: with every thread waiting, the admin API hangs.
+	maxStatusCalls = 2
 )
 
 var userAgent = "provider-pulsar/" + version.Version
@@ -47,11 +51,11 @@ func (f fixedToken) secrets() []string                     { return []string{str
 // A transport paces calls, adds credentials and follows redirects. It reads each reply whole, so that
 // no caller can keep a slot or a socket by leaving a body open.
 type transport struct {
-	next    *http.Transport
-	bearer  bearer
-	timeout time.Duration
-	limiter *rate.Limiter
-	slots   chan struct{}
+	next               *http.Transport
+	bearer             bearer
+	timeout            time.Duration
+	limiter            *rate.Limiter
+	slots, statusSlots chan struct{}
 	// resume is the end of the pause that a Retry-After asked for, in Unix nanoseconds.
 	resume atomic.Int64
 }
@@ -60,11 +64,17 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithTimeout(req.Context(), t.timeout)
 	defer cancel()
 
-	select {
-	case t.slots <- struct{}{}:
-		defer func() { <-t.slots }()
-	case <-ctx.Done():
-		return nil, fmt.Errorf("%d earlier calls are still unanswered: %w", cap(t.slots), ctx.Err())
+	needed := []chan struct{}{t.slots}
+	if strings.Contains(req.URL.Path, "/admin/v3/") && strings.HasSuffix(req.URL.Path, "/status") {
+		needed = []chan struct{}{t.statusSlots, t.slots}
+	}
+	for _, slots := range needed {
+		select {
+		case slots <- struct{}{}:
+			defer func() { <-slots }()
+		case <-ctx.Done():
+			return nil, fmt.Errorf("%d earlier calls are still unanswered: %w", cap(slots), ctx.Err())
+		}
 	}
 	if err := t.wait(ctx); err != nil {
 		return nil, err

@@ -214,6 +214,32 @@ func TestLimitsBoundRateAndCallsInFlight(t *testing.T) {
 	}
 }
 
+func TestAWorkerThatAnswersNoStatusCallGetsFewAndHoldsUpNoOtherCall(t *testing.T) {
+	stuck := make(chan struct{}, 10)
+	s := serve(t, func(_ http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/status") {
+			stuck <- struct{}{}
+			<-r.Context().Done()
+		}
+	})
+	c := connect(t, Settings{URL: s.URL}, Limits{InFlight: 4})
+	ctx, cancel := context.WithCancel(t.Context())
+	var calls sync.WaitGroup
+	for range cap(stuck) {
+		calls.Go(func() { _, _ = c.Read(ctx, "/admin/v3/sinks/a/b/c/status") })
+	}
+	<-stuck
+	<-stuck
+	for range 20 {
+		mustRead(t, c)
+	}
+	if len(stuck) > 0 {
+		t.Errorf("%d status calls at once", 2+len(stuck))
+	}
+	cancel()
+	calls.Wait()
+}
+
 func TestReplyCapAdmitsAHugeNamespaceAndEndsAnEndlessReply(t *testing.T) {
 	name := `"non-persistent://` + strings.Repeat("t", 255) + "/" + strings.Repeat("n", 255) + "/" + strings.Repeat("x", 512) + `-partition-99999",`
 	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
