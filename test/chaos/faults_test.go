@@ -26,7 +26,7 @@ func TestFaultsAndCrashesLoseNothing(t *testing.T) {
 	broker := testenv.StartPulsar(t, testenv.PulsarOptions{})
 	proxy := testenv.StartProxy(t, broker)
 	ns, provider := startBehind(t, proxy, "2s")
-	w := &world{t: t, ns: ns, admin: broker.Admin(t), random: rand.New(rand.NewPCG(*seed, 0)), byHand: map[string]string{}}
+	w := &world{t: t, ns: ns, admin: broker.Admin(t), app: app.Connect(t, broker), random: rand.New(rand.NewPCG(*seed, 0)), byHand: map[string]string{}}
 	w.populate()
 	faults := &weather{random: rand.New(rand.NewPCG(*seed, 1))}
 
@@ -48,7 +48,7 @@ func TestFaultsAndCrashesLoseNothing(t *testing.T) {
 			}
 		}
 		proxy.Heal()
-		w.verify(app.Connect(t, broker))
+		w.verify()
 	}
 	t.Logf("%d calls, %d faults; %d edits, %d deletes of which %d waited for backlog; %d messages", proxy.Calls(), faults.count(), w.edits, w.deletes, w.held, w.messages)
 	if faults.count() == 0 || w.held == 0 {
@@ -92,6 +92,7 @@ type world struct {
 	t      *testing.T
 	ns     *testenv.Namespace
 	admin  testenv.Admin
+	app    app.App
 	random *rand.Rand
 	slots  []*slot
 	// byHand has the value at each path that no resource declares.
@@ -187,7 +188,7 @@ func (w *world) publish(s *slot) {
 		return nil
 	})
 	n := 1 + w.random.IntN(5)
-	w.admin.Publish(strings.TrimPrefix(s.path, "persistent/"), n)
+	w.app.Publish(strings.TrimPrefix(s.path, "persistent/"), n)
 	s.unconsumed += n
 	w.messages += n
 }
@@ -203,7 +204,7 @@ func (w *world) expectGone(s *slot) {
 }
 
 // verify checks that the broker comes to hold the last specs, all that was set by hand, and every message.
-func (w *world) verify(consumer app.App) {
+func (w *world) verify() {
 	for _, s := range w.slots {
 		switch {
 		case s.object == nil:
@@ -220,7 +221,7 @@ func (w *world) verify(consumer app.App) {
 			s.verify(w.admin.WaitFor)
 		}
 		if s.unconsumed > 0 {
-			consumer.Drain(strings.TrimPrefix(s.path, "persistent/"), "audit", s.unconsumed)
+			w.app.Drain(strings.TrimPrefix(s.path, "persistent/"), "audit", s.unconsumed)
 			s.unconsumed = 0
 		}
 		if s.deleting && s.kind == "Topic" {

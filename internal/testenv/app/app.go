@@ -36,6 +36,17 @@ func (a App) Producer(topic string) pulsar.Producer {
 	return producer
 }
 
+// Publish stores n messages, and disconnects.
+func (a App) Publish(topic string, n int) {
+	a.t.Helper()
+	producer := a.Producer(topic)
+	defer producer.Close()
+	for range n {
+		_, err := producer.Send(context.Background(), &pulsar.ProducerMessage{Payload: []byte("m")})
+		testenv.Check(a.t, err)
+	}
+}
+
 // Consumer connects a consumer. A new subscription starts at the earliest message.
 func (a App) Consumer(topic, subscription string) pulsar.Consumer {
 	a.t.Helper()
