@@ -2,6 +2,7 @@ package document
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -48,6 +49,20 @@ func (c Comparison) Plan(store Store) converge.Plan {
 			return store.Confirm(ctx, func(found Object) bool { return found != nil && !c.again(found).Differs(field) })
 		}
 		plan.Changes = append(plan.Changes, change)
+	}
+	return plan
+}
+
+// Creation is the plan for a document that does not exist. Its changes only tell what creating it sets.
+func (c Comparison) Creation() converge.Plan {
+	plan := converge.Plan{Owned: c.Owned}
+	byField := map[string][]difference{}
+	for _, d := range c.differences {
+		byField[d.Path[0]] = append(byField[d.Path[0]], d)
+	}
+	for _, field := range slices.Sorted(maps.Keys(byField)) {
+		found, wanted := describe(byField[field])
+		plan.Changes = append(plan.Changes, converge.Change{Field: field, Found: found, Wanted: wanted})
 	}
 	return plan
 }

@@ -18,12 +18,14 @@ import (
 )
 
 var (
-	stack  *testenv.Stack
-	worker *testenv.Worker
+	stack       *testenv.Stack
+	worker      *testenv.Worker
+	commandLine string
 )
 
 func TestMain(m *testing.M) {
 	testenv.Main(m, func(t testenv.T) {
+		commandLine = testenv.Build(t, "./cmd/pulsar-crossplane")
 		// The last two stand in for the connectors that the examples name.
 		worker = testenv.ConnectorWorker(t, "test", "other", "kafka", "jdbc-postgres")
 		stack = testenv.StartStack(t, testenv.StartPulsar(t, testenv.PulsarOptions{Worker: worker}))

@@ -158,9 +158,9 @@ func (c *comparison) compare(ctx context.Context) error {
 	}
 	for _, problem := range append(plan.Problems, err) {
 		switch {
-		case problem == nil:
-		case errors.Is(problem, errNotCompared):
-			c.Action, c.Notes = NotCompared, []string{problem.Error()}
+		case problem == nil, errors.Is(problem, errNoSecret):
+		case converge.Reason(problem) == api.ReasonNotRunning:
+			c.Notes = append(c.Notes, "not all of its instances are known to run")
 		case converge.Hopeless(problem):
 			return fmt.Errorf("%s: %w", c.mg.document, problem)
 		case errors.Is(problem, converge.ErrNoClusterName):

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,11 +12,11 @@ import (
 
 	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/manifest"
+	"github.com/provider-pulsar/provider-pulsar/internal/cluster"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/function"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
-
-var errNotCompared = errors.New("diff cannot compare this kind")
 
 // plan asks the provider's own planner.
 func (c *comparison) plan(ctx context.Context) (plan converge.Plan, err error) {
@@ -44,10 +43,20 @@ func (c *comparison) plan(ctx context.Context) (plan converge.Plan, err error) {
 		}
 	case *api.Subscription:
 		plan, _, err = c.session.Subscription(ctx, c.name, &mg.Spec.ForProvider, o)
+	case *api.Cluster:
+		plan, err = cluster.New(c.subject(o), mg).Observe(ctx)
 	default:
-		err = errNotCompared
+		o.Observer = !c.mg.writes()
+		// Mentions is the check of the spec.
+		if _, err = function.Mentions(ctx, c.subject(o), mg); err == nil {
+			plan, err = function.New(c.subject(o), mg).Observe(ctx)
+		}
 	}
 	return plan, err
+}
+
+func (c *comparison) subject(o converge.Options) converge.Subject {
+	return converge.Subject{Scope: scope{c, o}, Session: c.session, Name: c.name}
 }
 
 func (c *comparison) topic(ctx context.Context, mg *api.Topic, o converge.Options) (converge.Plan, error) {
@@ -100,10 +109,8 @@ func (c *comparison) protect(ctx context.Context, row *policy.Row, plan *converg
 func (c *comparison) references(ctx context.Context, p *api.SharedPolicies, replication api.Replication, o converge.Options) {
 	o.Held[policy.ReplicationRow] = c.clusters(ctx, replication.Links(), &p.ReplicationClusters)
 	for _, ref := range policy.OffloadSecrets(p.OffloadPolicies) {
-		if value, found := c.run.secret(c.mg.GetNamespace(), ref); found {
+		if value, err := c.subject(o).Secret(ctx, policy.OffloadRow, ref); err == nil {
 			o.Secrets[ref] = strings.TrimSpace(value)
-		} else {
-			c.Notes = append(c.Notes, fmt.Sprintf("%s: the key %s of the Secret %s is not among the files, so it is not compared", policy.OffloadRow, ref.Key, ref.Name))
 		}
 	}
 	slices.Sort(c.Notes)

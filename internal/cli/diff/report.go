@@ -15,11 +15,10 @@ type Action string
 
 // The actions. A resource that failed may still have changes, which the provider would make.
 const (
-	Unchanged   Action = "unchanged"
-	Create      Action = "create"
-	Update      Action = "update"
-	NotCompared Action = "notCompared"
-	Failed      Action = "error"
+	Unchanged Action = "unchanged"
+	Create    Action = "create"
+	Update    Action = "update"
+	Failed    Action = "error"
 )
 
 // A Report has an entry for each resource.
@@ -56,12 +55,11 @@ type Change struct {
 
 // A Summary counts resources by action, and the changes that could lose messages.
 type Summary struct {
-	Create      int `json:"create"`
-	Update      int `json:"update"`
-	Unchanged   int `json:"unchanged"`
-	NotCompared int `json:"notCompared"`
-	Errors      int `json:"errors"`
-	Risks       int `json:"risks"`
+	Create    int `json:"create"`
+	Update    int `json:"update"`
+	Unchanged int `json:"unchanged"`
+	Errors    int `json:"errors"`
+	Risks     int `json:"risks"`
 }
 
 func newEntry(d manifest.Document) Entry {
@@ -72,7 +70,7 @@ func (e *Entry) fail(err error) { e.Action, e.Errors = Failed, append(e.Errors, 
 
 func (r *Report) summarise() {
 	s := &r.Summary
-	counts := map[Action]*int{Create: &s.Create, Update: &s.Update, Unchanged: &s.Unchanged, NotCompared: &s.NotCompared, Failed: &s.Errors}
+	counts := map[Action]*int{Create: &s.Create, Update: &s.Update, Unchanged: &s.Unchanged, Failed: &s.Errors}
 	for _, entry := range r.Resources {
 		*counts[entry.Action]++
 		for _, change := range entry.Changes {
@@ -85,9 +83,6 @@ func (r *Report) summarise() {
 
 func (s Summary) String() string {
 	text := fmt.Sprintf("%d to create, %d to update, %d unchanged", s.Create, s.Update, s.Unchanged)
-	if s.NotCompared > 0 {
-		text += fmt.Sprintf(", %d not compared", s.NotCompared)
-	}
 	if s.Errors > 0 {
 		text += fmt.Sprintf(", %d with errors", s.Errors)
 	}

@@ -58,6 +58,11 @@ func isObserver(mg v1alpha1.Resource) bool {
 	return len(mg.GetManagementPolicies()) > 0 && !may(mg, xpv2.ManagementActionCreate, xpv2.ManagementActionUpdate, xpv2.ManagementActionDelete)
 }
 
+// Subject returns the pass as a comparison sees it.
+func (p *Pass) Subject() converge.Subject {
+	return converge.Subject{Scope: p, Session: p.Session, Name: p.Name}
+}
+
 // Options returns what a comparison needs to know of the resource.
 func (p *Pass) Options() converge.Options {
 	o := converge.Options{Observer: isObserver(p.mg), Held: map[string]error{}}

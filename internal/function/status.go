@@ -21,12 +21,12 @@ const (
 )
 
 // readStatus goes past the session, since instances come and go within a pass.
-func (e *external) readStatus(ctx context.Context) (status, error) {
+func (e *Component) readStatus(ctx context.Context) (status, error) {
 	return pulsar.Require[status](ctx, e.Session.Client, e.path(e.Name)+"/status")
 }
 
 // awaitStatus returns the first status that is done, or the last one in its time. The worker acts after it has answered.
-func (e *external) awaitStatus(ctx context.Context, done func(status) bool) (s status, err error) {
+func (e *Component) awaitStatus(ctx context.Context, done func(status) bool) (s status, err error) {
 	waited := wait.PollUntilContextTimeout(ctx, statusPoll, statusWithin, false, func(context.Context) (bool, error) {
 		s, err = e.readStatus(ctx)
 		return done(s), err
@@ -37,7 +37,7 @@ func (e *external) awaitStatus(ctx context.Context, done func(status) bool) (s s
 	return s, waited
 }
 
-func (e *external) status(ctx context.Context) (status, error) {
+func (e *Component) status(ctx context.Context) (status, error) {
 	if e.sent {
 		return e.awaitStatus(ctx, status.started)
 	}
@@ -46,7 +46,7 @@ func (e *external) status(ctx context.Context) (status, error) {
 
 // report fills status.atProvider, and says so if an instance does not run. A status that cannot be read counts
 // as that, so that it does not hold back the change or the deletion that would mend it.
-func (e *external) report(ctx context.Context, c document.Comparison, found document.Object) (notRunning, err error) {
+func (e *Component) report(ctx context.Context, c document.Comparison, found document.Object) (notRunning, err error) {
 	state := v1alpha1.ComponentState{Name: e.Name.String(), ConfigKeys: found.Child(e.configs).Keys()}
 	switch s, err := e.status(ctx); {
 	case err != nil:
@@ -69,7 +69,7 @@ func headline(text string) string {
 }
 
 // shown returns the settings for status, in the spec's own fields and units.
-func (e *external) shown(c document.Comparison, found document.Object) document.Object {
+func (e *Component) shown(c document.Comparison, found document.Object) document.Object {
 	shown := c.Declared
 	if e.Options().Observer {
 		shown = c.All

@@ -10,7 +10,7 @@ import (
 
 // unreported returns the declared code that the worker never reports: any URL, and a function's jar.
 // The ownership record stands in for it, with the entry "field/URL" for what was last sent.
-func (e *external) unreported() (fields []string) {
+func (e *Component) unreported() (fields []string) {
 	for _, field := range e.codeFields() {
 		if url := e.declared.wanted.Text(field); url != "" && (field == "jar" || !isBuiltin(url)) {
 			fields = append(fields, field)
@@ -19,10 +19,12 @@ func (e *external) unreported() (fields []string) {
 	return fields
 }
 
-func (e *external) codeEntry(field string) string { return field + "/" + e.declared.wanted.Text(field) }
+func (e *Component) codeEntry(field string) string {
+	return field + "/" + e.declared.wanted.Text(field)
+}
 
 // withCode adds that code to what was found, if it was sent. An observer has to take it on trust.
-func (e *external) withCode(found document.Object) document.Object {
+func (e *Component) withCode(found document.Object) document.Object {
 	o := e.Options()
 	found = maps.Clone(found)
 	for _, field := range e.unreported() {
@@ -34,7 +36,7 @@ func (e *external) withCode(found document.Object) document.Object {
 }
 
 // codeRecord leaves out code that is yet to be sent, so that an interrupted pass sends it again.
-func (e *external) codeRecord(c document.Comparison) (record policy.Owned) {
+func (e *Component) codeRecord(c document.Comparison) (record policy.Owned) {
 	for _, field := range e.unreported() {
 		if !c.Differs(field) {
 			record = append(record, e.codeEntry(field))

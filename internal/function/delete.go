@@ -19,14 +19,14 @@ import (
 // So the ownership record keeps this entry once the stored config was seen to ask for it.
 const cleanupSeen = cleanupSubscription + "/seen"
 
-func (e *external) mayCleanUp(found document.Object) bool {
+func (e *Component) mayCleanUp(found document.Object) bool {
 	// The pass has no record when the spec of a deleted resource is no longer admitted.
 	owned, _ := policy.ParseOwned(e.resource.GetAnnotations()[v1alpha1.AnnotationOwnedFields])
 	return found.True(cleanupSubscription) || slices.Contains(owned, cleanupSeen)
 }
 
 // Delete lets the worker drop the subscriptions only if the spec says so.
-func (e *external) Delete(ctx context.Context) error {
+func (e *Component) Delete(ctx context.Context) error {
 	found, err := e.read(ctx)
 	switch {
 	case err != nil:
@@ -44,7 +44,7 @@ func (e *external) Delete(ctx context.Context) error {
 	return e.Session.Confirm(ctx, e.path(e.Name), func(body []byte) bool { return len(body) == 0 })
 }
 
-func (e *external) storeCleanup(ctx context.Context, found document.Object, cleanup bool) error {
+func (e *Component) storeCleanup(ctx context.Context, found document.Object, cleanup bool) error {
 	if found.True(cleanupSubscription) == cleanup {
 		return nil
 	}
@@ -67,7 +67,7 @@ func (e *external) storeCleanup(ctx context.Context, found document.Object, clea
 
 // keepSubscriptions has every instance start with cleanupSubscription: false. The update restarts them
 // some time after its answer, and only seeing them stop and start proves that this has happened.
-func (e *external) keepSubscriptions(ctx context.Context, found document.Object) error {
+func (e *Component) keepSubscriptions(ctx context.Context, found document.Object) error {
 	s, err := e.readStatus(ctx)
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ func (e *external) keepSubscriptions(ctx context.Context, found document.Object)
 	return errors.Join(e.command(ctx, "stop", status.stopped), e.command(ctx, "start", status.started))
 }
 
-func (e *external) command(ctx context.Context, verb string, done func(status) bool) error {
+func (e *Component) command(ctx context.Context, verb string, done func(status) bool) error {
 	if _, err := e.Session.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: e.path(e.Name) + "/" + verb}); err != nil {
 		return fmt.Errorf("cannot %s the instances: %w", verb, err)
 	}

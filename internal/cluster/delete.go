@@ -13,7 +13,7 @@ import (
 )
 
 // Delete waits while anything replicates to the cluster. The broker would not, and topics would then fail to load.
-func (e *external) Delete(ctx context.Context) error {
+func (e *Entry) Delete(ctx context.Context) error {
 	local, err := e.Session.LocalCluster(ctx)
 	if err != nil {
 		return err
@@ -33,7 +33,7 @@ func (e *external) Delete(ctx context.Context) error {
 	return pulsar.IgnoreNotFound(pulsar.Cause(e.Session.Admin(config.V2).Clusters().DeleteWithContext(ctx, e.Name.Local)))
 }
 
-func (e *external) checkTenant(ctx context.Context, tenant pulsar.Name) error {
+func (e *Entry) checkTenant(ctx context.Context, tenant pulsar.Name) error {
 	info, err := pulsar.Require[struct {
 		AllowedClusters []string `json:"allowedClusters"`
 	}](ctx, e.Session.Client, tenant.Path())
@@ -53,7 +53,7 @@ func (e *external) checkTenant(ctx context.Context, tenant pulsar.Name) error {
 	return nil
 }
 
-func (e *external) checkNamespace(ctx context.Context, namespace pulsar.Name) error {
+func (e *Entry) checkNamespace(ctx context.Context, namespace pulsar.Name) error {
 	if err := e.checkList(ctx, "namespace", namespace); err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func (e *external) checkNamespace(ctx context.Context, namespace pulsar.Name) er
 	})
 }
 
-func (e *external) checkList(ctx context.Context, noun string, name pulsar.Name) error {
+func (e *Entry) checkList(ctx context.Context, noun string, name pulsar.Name) error {
 	clusters, err := pulsar.Get[[]string](ctx, e.Session.Client, name.Path("replication"))
 	if slices.Contains(clusters, e.Name.Local) {
 		return guard.Blocked(fmt.Errorf("the %s %s replicates to %s", noun, name, e.Name),

@@ -10,14 +10,14 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/controller/lifecycle"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/document"
 	"github.com/provider-pulsar/provider-pulsar/internal/problem"
 )
 
-type external struct {
-	*lifecycle.Pass
+// A Component is a sink, source or function, for the length of one pass.
+type Component struct {
+	converge.Subject
 	view
 	resource v1alpha1.Resource
 
@@ -27,9 +27,15 @@ type external struct {
 	sent bool
 }
 
-func (e *external) Observe(ctx context.Context) (converge.Plan, error) {
+// New returns the Component of a Sink, Source or Function.
+func New(s converge.Subject, mg v1alpha1.Resource) *Component {
+	return &Component{Subject: s, view: viewOf(mg), resource: mg}
+}
+
+// Observe compares it with the spec, and fills status.atProvider.
+func (e *Component) Observe(ctx context.Context) (converge.Plan, error) {
 	if e.declared == nil {
-		e.declared = new(declare(ctx, e.Pass, e.view))
+		e.declared = new(declare(ctx, e.Scope, e.view))
 	}
 	found, err := e.read(ctx)
 	if pulsar.IgnoreNotFound(err) != nil {
@@ -38,8 +44,9 @@ func (e *external) Observe(ctx context.Context) (converge.Plan, error) {
 	wanted, missing := e.wanted(ctx, found)
 	o := e.Options()
 	if err != nil {
-		owned := e.rules.Compare(wanted, nil, nil).Owned
-		return converge.Plan{Owned: append(owned, e.codeRecord(document.Comparison{})...)}, e.show(v1alpha1.ComponentState{}, nil)
+		plan := e.rules.Compare(wanted, nil, nil).Creation()
+		plan.Owned = append(plan.Owned, e.codeRecord(document.Comparison{})...)
+		return plan, e.show(v1alpha1.ComponentState{}, nil)
 	}
 	if len(e.declared.problems) > 0 {
 		// Only a resource that is being deleted gets here.
@@ -65,7 +72,7 @@ func (e *external) Observe(ctx context.Context) (converge.Plan, error) {
 	return plan, err
 }
 
-func (e *external) read(ctx context.Context) (document.Object, error) {
+func (e *Component) read(ctx context.Context) (document.Object, error) {
 	found, err := pulsar.Require[document.Object](ctx, e.Session, e.path(e.Name))
 	// A sink's list repeats the keys of inputSpecs, and in an update it would reset them.
 	delete(found, inputs)
@@ -73,7 +80,7 @@ func (e *external) read(ctx context.Context) (document.Object, error) {
 }
 
 // wanted adds the values of configsFrom to the declaration. A key whose Secret is missing keeps its value.
-func (e *external) wanted(ctx context.Context, found document.Object) (wanted document.Object, missing error) {
+func (e *Component) wanted(ctx context.Context, found document.Object) (wanted document.Object, missing error) {
 	wanted = maps.Clone(e.declared.wanted)
 	for _, from := range e.component.ConfigsFrom {
 		e.Redact(found.Text(e.configs, from.Key))
@@ -120,18 +127,19 @@ func respell(wanted, found document.Object) error {
 }
 
 // Write implements document.Store.
-func (e *external) Write(ctx context.Context, next document.Object) error {
+func (e *Component) Write(ctx context.Context, next document.Object) error {
 	err := e.submit(ctx, e.Session.Client, http.MethodPut, e.Name, next)
 	e.sent = e.sent || err == nil
 	return err
 }
 
 // Confirm implements document.Store.
-func (e *external) Confirm(ctx context.Context, stored func(document.Object) bool) error {
+func (e *Component) Confirm(ctx context.Context, stored func(document.Object) bool) error {
 	return e.Session.Confirm(ctx, e.path(e.Name), func(body []byte) bool { return stored(e.withCode(document.Parse(body))) })
 }
 
-func (e *external) Create(ctx context.Context) error {
+// Create submits it to the worker.
+func (e *Component) Create(ctx context.Context) error {
 	wanted, missing := e.wanted(ctx, nil)
 	if err := errors.Join(append(e.declared.problems, missing)...); err != nil {
 		return err

@@ -14,7 +14,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/controller/lifecycle"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/document"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 	"github.com/provider-pulsar/provider-pulsar/internal/problem"
@@ -32,13 +32,19 @@ func (d *declaration) refuse(field, format string, args ...any) {
 	d.problems = append(d.problems, problem.New(v1alpha1.ReasonInvalidSpec, "%s: %w", field, fmt.Errorf(format, args...)))
 }
 
+// Mentions returns the Pulsar names in the spec of a Sink, Source or Function, or what is wrong with it.
+func Mentions(ctx context.Context, scope converge.Scope, mg v1alpha1.Resource) ([]pulsar.Name, error) {
+	d := declare(ctx, scope, viewOf(mg))
+	return d.mentions, errors.Join(d.problems...)
+}
+
 // declare translates all of a spec but the values of configsFrom.
-func declare(ctx context.Context, p *lifecycle.Pass, v view) declaration {
+func declare(ctx context.Context, scope converge.Scope, v view) declaration {
 	d := declaration{wanted: maps.Clone(v.settings)}
-	d.reference(ctx, p, "logTopic", v.component.LogTopicRef)
-	d.reference(ctx, p, deadLetterTopic, v.inputRefs.DeadLetterTopicRef)
-	d.reference(ctx, p, v.output, v.outputRef)
-	referenced, err := p.ResolveAll(ctx, v1alpha1.Links{Kind: v1alpha1.TopicKind, Field: "input", Refs: v.inputRefs.InputRefs})
+	d.reference(ctx, scope, "logTopic", v.component.LogTopicRef)
+	d.reference(ctx, scope, deadLetterTopic, v.inputRefs.DeadLetterTopicRef)
+	d.reference(ctx, scope, v.output, v.outputRef)
+	referenced, err := scope.ResolveAll(ctx, v1alpha1.Links{Kind: v1alpha1.TopicKind, Field: "input", Refs: v.inputRefs.InputRefs})
 	if err != nil {
 		d.problems = append(d.problems, err)
 	}
@@ -64,11 +70,11 @@ func declare(ctx context.Context, p *lifecycle.Pass, v view) declaration {
 	return d
 }
 
-func (d *declaration) reference(ctx context.Context, p *lifecycle.Pass, field string, ref *xpv2.NamespacedReference) {
+func (d *declaration) reference(ctx context.Context, scope converge.Scope, field string, ref *xpv2.NamespacedReference) {
 	if ref == nil {
 		return
 	}
-	name, err := p.Resolve(ctx, v1alpha1.Link{Kind: v1alpha1.TopicKind, Field: field, Ref: ref})
+	name, err := scope.Resolve(ctx, v1alpha1.Link{Kind: v1alpha1.TopicKind, Field: field, Ref: ref})
 	if err != nil {
 		d.problems = append(d.problems, err)
 		return

@@ -1,38 +1,14 @@
 // Package function converges what the functions worker runs: sinks, sources and functions.
+// The provider and the command line share it.
 package function
 
 import (
-	"context"
-	"errors"
-
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/controller/lifecycle"
 	"github.com/provider-pulsar/provider-pulsar/internal/document"
 )
-
-// The three kinds.
-var (
-	Sink     = newKind(v1alpha1.SinkKind, viewSink)
-	Source   = newKind(v1alpha1.SourceKind, viewSource)
-	Function = newKind(v1alpha1.FunctionKind, viewFunction)
-)
-
-func newKind[M v1alpha1.Resource](name string, of func(M) view) lifecycle.Kind[M] {
-	return lifecycle.Kind[M]{
-		Name: name,
-		Mentions: func(ctx context.Context, p *lifecycle.Pass, mg M) ([]pulsar.Name, error) {
-			d := declare(ctx, p, of(mg))
-			return d.mentions, errors.Join(d.problems...)
-		},
-		Connect: func(p *lifecycle.Pass, mg M) lifecycle.External {
-			return &external{Pass: p, view: of(mg), resource: mg}
-		},
-	}
-}
 
 // A kind says what is particular to sinks, sources or functions.
 type kind struct {
@@ -59,6 +35,16 @@ type view struct {
 	outputRef *xpv2.NamespacedReference
 	// show sets status.atProvider.
 	show func(state v1alpha1.ComponentState, settings document.Object) error
+}
+
+func viewOf(mg v1alpha1.Resource) view {
+	switch mg := mg.(type) {
+	case *v1alpha1.Sink:
+		return viewSink(mg)
+	case *v1alpha1.Source:
+		return viewSource(mg)
+	}
+	return viewFunction(mg.(*v1alpha1.Function))
 }
 
 func viewSink(mg *v1alpha1.Sink) view {
