@@ -2,6 +2,7 @@ package converge
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
@@ -11,7 +12,8 @@ import (
 
 type bundles struct {
 	Bundles struct {
-		Count int32 `json:"numBundles"`
+		Count      int32    `json:"numBundles"`
+		Boundaries []string `json:"boundaries"`
 	} `json:"bundles,omitzero"`
 }
 
@@ -38,8 +40,14 @@ func (s *Session) Namespace(ctx context.Context, name pulsar.Name, spec *v1alpha
 // values that every later write refuses.
 func (s *Session) CreateNamespace(ctx context.Context, name pulsar.Name, spec *v1alpha1.NamespaceParameters) error {
 	var body bundles
-	if spec.Bundles != nil {
+	if spec.Bundles != nil && *spec.Bundles > 0 {
 		body.Bundles.Count = *spec.Bundles
+		// Pulsar 3.0 goes by the boundaries alone.
+		count := int64(*spec.Bundles)
+		for i := range count {
+			body.Bundles.Boundaries = append(body.Bundles.Boundaries, fmt.Sprintf("0x%08x", i*(1<<32/count)))
+		}
+		body.Bundles.Boundaries = append(body.Bundles.Boundaries, "0xffffffff")
 	}
 	return s.WriteDocument(ctx, name, false, func() error {
 		if err := pulsar.Send(ctx, s.Client, http.MethodPut, name.Path(), body); err != nil {

@@ -2,6 +2,7 @@ package converge
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -52,6 +53,10 @@ func (c *comparison) plan(ctx context.Context, exists bool) (Plan, error) {
 		default:
 			switch err = c.read(ctx, row); {
 			case err == nil:
+			case errors.Is(err, errDormant):
+				if !concerned {
+					continue
+				}
 			case pulsar.Status(err) == http.StatusInternalServerError:
 				// Another policy may be the cause, and changing that one the cure.
 			case !c.session.unavailable(row, err) && !pulsar.IsForbidden(err):
@@ -127,6 +132,9 @@ func (s *Session) policy(ctx context.Context, row *policy.Row, target pulsar.Nam
 	}
 	if row.AbsentIs404 {
 		err = pulsar.IgnoreNotFound(err)
+	}
+	if target.Topic != "" && pulsar.IsNotFound(err) && !s.atLeast("4.0") {
+		return "", errDormant
 	}
 	if err != nil {
 		return "", err

@@ -3,6 +3,7 @@ package converge
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -177,7 +178,7 @@ func (c *comparison) planIdleProtection(ctx context.Context, plan *Plan, seen *v
 	if err == nil && c.Protect {
 		inherited, err = c.session.policy(ctx, row, c.target, applied)
 	}
-	if err != nil && !c.session.unavailable(row, err) {
+	if err != nil && !c.session.unavailable(row, err) && !errors.Is(err, errDormant) {
 		return fmt.Errorf("%s: %w", row.Name, c.session.explain(row, c.target, err))
 	}
 	if policy.DeletesIdle(inherited) {

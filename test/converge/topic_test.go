@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv/app"
 )
 
 func TestPartitionsGrowButNeverShrink(t *testing.T) {
@@ -48,11 +49,19 @@ func TestNonPersistentTopicsConverge(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f := withNamespace(t)
-			topic := f.Managed("Topic", "orders", c.fields+", maxProducers: 3").WaitReady()
+			topic := f.Managed("Topic", "orders", c.fields+", maxProducers: 3")
+			disconnect := func() {}
+			if !testenv.PulsarAtLeast(4) {
+				topic.WaitFor("Ready=False", "maxProducers", "while it has clients")
+				disconnect = app.Connect(t, stack.Pulsar).Producer("non-persistent://" + f.Name + "/shop/orders").Close
+			}
+			topic.WaitReady()
 			f.expectStored("non-"+f.orders, stored{"partitions": "{partitions: " + c.partitions + "}", "maxProducers": "3"})
 			f.expectExists(f.orders+"/partitions", false)
 			f.expectAtRest(topic)
 
+			f.Managed("Topic", "bare", "namespace: $NS/shop, persistent: false").WaitReady()
+			disconnect()
 			topic.Delete().WaitGone()
 			f.expectExists("non-"+f.orders+"/partitions", false)
 		})
@@ -102,6 +111,11 @@ func TestTopicWhosePartitionsWereCollectedStillExists(t *testing.T) {
 	})
 
 	f.expectAtRest(topic)
+	if !testenv.PulsarAtLeast(4) {
+		topic.WaitFor("Ready=False", "only while it has a partition")
+		f.Expect(f.orders+"/partitions", "{partitions: 3}")
+		return
+	}
 	topic.Edit("messageTTL: 1h").WaitReady()
 	f.expectStored(f.orders, stored{"partitions": "{partitions: 3}", "messageTTL": "3600"})
 }
