@@ -66,7 +66,10 @@ func (s *Session) RequireParent(ctx context.Context, name pulsar.Name) error {
 		return nil
 	case parent.Topic != "":
 		path = parent.Path("partitions")
-	case parent.Namespace != "" && s.Snapshot != nil:
+	case parent.Namespace == "":
+		// Pulsar 3.0 shows the tenant itself only to a superuser.
+		path = pulsar.Path("namespaces", parent.Tenant)
+	case s.Snapshot != nil:
 		// If it has gone since, the create fails and says so.
 		if _, err := s.Snapshot.shared(ctx, path); err == nil {
 			return nil
