@@ -140,7 +140,7 @@ func TestAnOwnerKeepsItsTopicWhenTheClusterIDChanges(t *testing.T) {
 	duplicate.WaitFor("Ready=False", "Conflict")
 
 	// Paused, the owner cannot be the first to see the change.
-	owner.Patch("metadata: {annotations: {crossplane.io/paused: 'true'}}").WaitFor("Synced=False", "Paused")
+	owner.Patch("metadata: {annotations: {crossplane.io/paused: 'true'}}").WaitFor("Synced=False", "ReconcilePaused")
 	s.Object(testenv.APIVersion, "ProviderConfig", "proxy").Patch("spec: {clusterID: $NS}")
 	duplicate.Reconcile(3).WaitFor("Ready=False", "Conflict")
 	owner.Patch("metadata: {annotations: {crossplane.io/paused: null}}").WaitField("status.pin.cluster", s.Name)
@@ -153,7 +153,7 @@ func TestTheLoserOfAConflictDeletesNothingAfterTheOwnerHasGone(t *testing.T) {
 	loser := s.topicWith("name: copy, finalizers: [finalizer.managedresource.crossplane.io], "+pins(owner), "name: $NS/shop/orders")
 	loser.WaitFor("Ready=False", "Conflict")
 
-	loser.Patch("metadata: {annotations: {crossplane.io/paused: 'true'}}").WaitFor("Synced=False", "Paused")
+	loser.Patch("metadata: {annotations: {crossplane.io/paused: 'true'}}").WaitFor("Synced=False", "ReconcilePaused")
 	loser.Delete()
 	owner.Delete().WaitGone()
 	loser.Patch("metadata: {annotations: {crossplane.io/paused: null}}").WaitGone()
