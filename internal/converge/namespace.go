@@ -2,7 +2,6 @@ package converge
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
@@ -12,8 +11,7 @@ import (
 
 type bundles struct {
 	Bundles struct {
-		Count      int32    `json:"numBundles"`
-		Boundaries []string `json:"boundaries"`
+		Count int32 `json:"numBundles"`
 	} `json:"bundles,omitzero"`
 }
 
@@ -40,14 +38,8 @@ func (s *Session) Namespace(ctx context.Context, name pulsar.Name, spec *v1alpha
 // values that every later write refuses.
 func (s *Session) CreateNamespace(ctx context.Context, name pulsar.Name, spec *v1alpha1.NamespaceParameters) error {
 	var body bundles
-	if spec.Bundles != nil && *spec.Bundles > 0 {
+	if spec.Bundles != nil {
 		body.Bundles.Count = *spec.Bundles
-		// Pulsar 3.0 goes by the boundaries alone.
-		count := int64(*spec.Bundles)
-		for i := range count {
-			body.Bundles.Boundaries = append(body.Bundles.Boundaries, fmt.Sprintf("0x%08x", i*(1<<32/count)))
-		}
-		body.Bundles.Boundaries = append(body.Bundles.Boundaries, "0xffffffff")
 	}
 	return s.WriteDocument(ctx, name, false, func() error {
 		if err := pulsar.Send(ctx, s.Client, http.MethodPut, name.Path(), body); err != nil {
@@ -55,6 +47,13 @@ func (s *Session) CreateNamespace(ctx context.Context, name pulsar.Name, spec *v
 		}
 		return s.Confirm(ctx, name.Path(), Exists)
 	})
+}
+
+// keepBundles has the broker store a namespace's bundles beside its local policies. Where they are not there
+// yet, Pulsar 3.0 stores a single bundle with the first such policy.
+func (s *Session) keepBundles(ctx context.Context, namespace pulsar.Name) error {
+	_, err := s.Client.Read(ctx, "/lookup/v2/topic/persistent/"+pulsar.Escape(namespace.Tenant)+"/"+pulsar.Escape(namespace.Namespace)+"/any/bundle")
+	return err
 }
 
 // RequireParent fails with ParentMissing unless the tenant, namespace or topic that holds a name exists.

@@ -183,6 +183,11 @@ func (c *comparison) write(ctx context.Context, change policy.Change) error {
 	if change.Row.Misaddressed && change.Wanted != "" && strings.ContainsAny(c.target.Topic, "+%") {
 		return problem.New(v1alpha1.ReasonRefused, "Pulsar would set it on another topic, since this one's name has + or %%; set it on the namespace")
 	}
+	if change.Row.Local && !s.atLeast("4.2") {
+		if err := s.keepBundles(ctx, c.target); err != nil {
+			return err
+		}
+	}
 	delete(s.seen, path+applied)
 	for _, call := range change.Calls(c.target, s.seen[path]) {
 		if _, err := s.Do(ctx, call); err != nil {
