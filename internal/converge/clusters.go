@@ -27,7 +27,9 @@ func (s *Session) LocalCluster(ctx context.Context) (string, error) {
 		return s.ClusterName, nil
 	}
 	names, err := s.Clusters(ctx)
-	if err != nil {
+	if pulsar.IsForbidden(err) {
+		return "", ErrNoClusterName
+	} else if err != nil {
 		return "", err
 	}
 	if len(names) == 1 {
