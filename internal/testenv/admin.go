@@ -190,7 +190,8 @@ type AdminRequest struct {
 // IsWrite reports whether the request asked for a change.
 func (r AdminRequest) IsWrite() bool { return r.Method != http.MethodGet }
 
-var requestLine = regexp.MustCompile(`"([A-Z]+) (\S+) HTTP/[\d.]+" (\d+) \S+ "[^"]*" "([^"]*)"`)
+// Pulsar 5 logs the whole URL.
+var requestLine = regexp.MustCompile(`"([A-Z]+) (?:https?://[^/]+)?(\S+) HTTP/[\d.]+" (\d+) \S+ "[^"]*" "([^"]*)"`)
 
 // Requests lists, oldest first, the calls that the broker has answered whose
 // User-Agent starts with agent and whose path contains part.

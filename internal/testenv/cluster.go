@@ -1,6 +1,7 @@
 package testenv
 
 import (
+	"fmt"
 	"maps"
 	"os/exec"
 	"slices"
@@ -11,27 +12,25 @@ import (
 func StartCluster(t T, o PulsarOptions) [2]*Pulsar {
 	t.Helper()
 	zookeeper := startZooKeeper(t)
+	startBookie(t, zookeeper)
 	keys := newSecurity(t, o)
 	var brokers [2]*Pulsar
 	for i := range brokers {
 		p, conf := newBroker(t, o, keys)
-		if i == 0 {
-			setup := java(t, p.dir, "org.apache.pulsar.PulsarClusterMetadataSetup", "--cluster", p.Cluster,
-				"--metadata-store", "zk:"+zookeeper, "--configuration-store", "zk:"+zookeeper,
-				"--web-service-url", p.URL, "--broker-service-url", p.ServiceURL)
-			Output(t, exec.Command(setup[0], setup[1:]...))
-			startBookie(t, zookeeper)
-		}
 		conf["metadataStoreUrl"] = "zk:" + zookeeper
 		conf["metadataStoreSessionTimeoutMillis"] = sessionTimeout
 		maps.Copy(conf, o.Conf)
-		p.launch(t, p.ready, slices.Concat(o.JVM, []string{"org.apache.pulsar.PulsarBrokerStarter", "--broker-conf", conf.write(t, p.dir)}))
+		p.launch(t, p.started, slices.Concat(o.JVM, []string{"org.apache.pulsar.PulsarBrokerStarter", "--broker-conf", conf.write(t, p.dir)}))
 		brokers[i] = p
 	}
 	for _, p := range brokers {
 		p.await(t)
 	}
-	brokers[0].Admin(t).WaitFor("brokers/health", "ok")
+	// Pulsar's own set-up tool would do this, but it needs DistributedLog, which nothing else here does.
+	first, admin := brokers[0], brokers[0].Admin(t)
+	admin.Put("clusters/"+first.Cluster, fmt.Sprintf(`{"serviceUrl": %q, "brokerServiceUrl": %q}`, first.URL, first.ServiceURL))
+	admin.CreateNamespace("public/default")
+	admin.WaitFor("brokers/health", "ok")
 	return brokers
 }
 
@@ -70,6 +69,8 @@ func startBookie(t T, zookeeper string) {
 		"ledgerDirectories":  dir + "/ledgers",
 	}
 	maps.Copy(conf, bookieConf)
+	format := java(t, dir, "org.apache.bookkeeper.bookie.BookieShell", "-conf", conf.write(t, dir), "initnewcluster")
+	Output(t, exec.Command(format[0], format[1:]...))
 	StartProcess(t, Command{
 		Name:  "bookie",
 		Args:  java(t, dir, "org.apache.bookkeeper.server.Main", "--conf", conf.write(t, dir)),

@@ -117,8 +117,13 @@ func (p *Pulsar) launch(t T, ready func() error, args []string) {
 	p.Process = launch(t, Command{Name: "pulsar", Args: java(t, p.dir, args...), Dir: p.dir, Ready: ready})
 }
 
+func (p *Pulsar) started() error {
+	_, err := p.call(http.MethodGet, "brokers/ready", "")
+	return err
+}
+
 func (p *Pulsar) ready() error {
-	if _, err := p.call(http.MethodGet, "brokers/ready", ""); err != nil {
+	if err := p.started(); err != nil {
 		return err
 	}
 	_, err := p.call(http.MethodGet, "namespaces/public/default", "")
