@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
@@ -57,12 +58,17 @@ func (p *Pass) holdOf(mg v1alpha1.Resource) hold {
 		return unheld
 	case mg.GetPin() != nil && mg.GetPin().Owner && mg.GetPin().Cluster == p.config.ClusterID:
 		return confirmedHold
-	case mg.GetPin() != nil && mg.GetPin().Owner:
+	case mg.GetPin() != nil && mg.GetPin().Owner && mg.GetCondition(xpv2.TypeReady).Reason != v1alpha1.ReasonConflict:
 		return movedHold
 	case mg.GetAnnotations()[v1alpha1.AnnotationPinnedCluster] == p.config.ClusterID:
 		return annotatedHold
 	}
 	return unheld
+}
+
+// lost reports whether a resource has a pin that is not an owner's, although it is no observer.
+func lost(mg v1alpha1.Resource) bool {
+	return mg.GetPin() != nil && !mg.GetPin().Owner && len(mg.GetManagementPolicies()) > 0 && !isObserver(mg)
 }
 
 // credible reports whether another resource could have come by its pin honestly.
@@ -105,8 +111,9 @@ func (e *external[M]) checkOwner(ctx context.Context, mg M) error {
 	if owner.GetUID() == mg.GetUID() {
 		return nil
 	}
-	if pin := mg.GetPin(); pin != nil && pin.Cluster == e.config.ClusterID {
-		mg.SetPin(nil)
+	// Status records the loss, since the annotations alone would let it delete once the owner has gone.
+	if pinnedName(mg) == e.Name && cmp.Or(pinnedCluster(mg), e.config.ClusterID) == e.config.ClusterID {
+		mg.SetPin(&v1alpha1.Pin{Name: e.Name.String(), Cluster: e.config.ClusterID})
 	}
 	return e.conflict(client.ObjectKeyFromObject(owner))
 }

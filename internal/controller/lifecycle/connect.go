@@ -5,7 +5,6 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -37,8 +36,7 @@ func (r *reconciler[M]) Connect(ctx context.Context, mg M) (managed.TypedExterna
 // connectToDelete goes by the pin alone. A resource without one has never touched the broker, and one
 // that has lost a conflict deletes nothing, even if the owner has gone first.
 func (e *external[M]) connectToDelete(ctx context.Context, mg M) error {
-	lost := mg.GetPin() == nil && mg.GetCondition(xpv2.TypeReady).Reason == v1alpha1.ReasonConflict
-	if e.Name = pinnedName(mg); e.Name == (pulsar.Name{}) || lost {
+	if e.Name = pinnedName(mg); e.Name == (pulsar.Name{}) || lost(mg) {
 		return nil
 	}
 	e.await(emptiedKey(e.Name))

@@ -92,10 +92,12 @@ func (e *external[M]) handOver(ctx context.Context, mg, successor M) error {
 		return err
 	}
 	// Annotations alone would tie with a stranger's copy of them.
-	unpinned := client.MergeFrom(successor.DeepCopyObject().(M))
-	successor.SetPin(&v1alpha1.Pin{Name: e.Name.String(), Cluster: e.config.ClusterID, Owner: true})
-	if err := e.kube.Status().Patch(ctx, successor, unpinned); err != nil {
-		return err
+	if e.credible(ctx, successor) {
+		unpinned := client.MergeFrom(successor.DeepCopyObject().(M))
+		successor.SetPin(&v1alpha1.Pin{Name: e.Name.String(), Cluster: e.config.ClusterID, Owner: true})
+		if err := e.kube.Status().Patch(ctx, successor, unpinned); err != nil {
+			return err
+		}
 	}
 	e.awaitCache(ctx, successor)
 	e.event(eventHandedOver, "Handed %s over to %s %s, and deleted nothing", e.Name, e.kind.Name, successor.GetName())

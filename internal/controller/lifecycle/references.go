@@ -86,7 +86,7 @@ func (p *Pass) referenced(ctx context.Context, kind, field string, ref xpv2.Name
 		return pulsar.Name{}, notReady(field, "there is no %s %s", kind, key)
 	case err != nil:
 		return pulsar.Name{}, unreadable(kind, field, err)
-	case other.GetPin() == nil:
+	case other.GetPin() == nil || lost(other):
 		return pulsar.Name{}, notReady(field, "%s %s is not bound to Pulsar yet", kind, key)
 	}
 	return naming.Parse(kind, other.GetPin().Name)
@@ -103,7 +103,7 @@ func (p *Pass) selected(ctx context.Context, kind, field string, selector xpv2.N
 	for _, other := range others {
 		switch {
 		case selector.MatchControllerRef != nil && *selector.MatchControllerRef && !meta.HaveSameController(p.mg, other):
-		case other.GetPin() == nil:
+		case other.GetPin() == nil || lost(other):
 			unbound++
 		default:
 			name, err := naming.Parse(kind, other.GetPin().Name)
