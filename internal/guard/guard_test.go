@@ -176,6 +176,24 @@ func TestARefusedDeleteLeavesEveryPartitionAndSubscription(t *testing.T) {
 	}
 }
 
+func TestADeleteWhoseReplyIsLostLeavesNoPartition(t *testing.T) {
+	s := parallelScene(t)
+	s.admin.Put(s.path+"/partitions", "2")
+	s.admin.Put(s.path+"/subscription/billing", "")
+	s.proxy.Inject(func(r *http.Request) testenv.Fault {
+		if r.Method != http.MethodDelete {
+			return nil
+		}
+		return testenv.DropReply
+	})
+	if s.deleteTopic("") == nil {
+		t.Error("a delete with no reply counts as done")
+	}
+	if topics := s.admin.Get("persistent/" + s.namespace); strings.Contains(topics, "orders") {
+		t.Errorf("the broker has %s", topics)
+	}
+}
+
 func TestWhatIsPublishedWhileADeleteWaitsForItsLockHoldsTheTopic(t *testing.T) {
 	s := parallelScene(t)
 	s.admin.Put(s.path, "")

@@ -40,7 +40,8 @@ func DeleteTopic(ctx context.Context, c *pulsar.Client, topic pulsar.Name, g v1a
 		}
 		err := c.Delete(ctx, path)
 		// A call that timed out may still be deleting, and would leave restored partitions with no topic.
-		if err != nil && count > 0 && topic.Domain == pulsar.Persistent && !errors.Is(err, context.DeadlineExceeded) {
+		timedOut := errors.Is(err, context.DeadlineExceeded) || pulsar.Status(err) == http.StatusGatewayTimeout
+		if err != nil && !timedOut && count > 0 && topic.Domain == pulsar.Persistent {
 			return errors.Join(refusedTopic(err), restore(ctx, c, topic, partitions))
 		}
 		return refusedTopic(err)
@@ -106,7 +107,11 @@ func subscriber(name string, s pulsar.SubscriptionStats) string {
 // restore brings back the idle partitions that a failed delete has already removed. Their
 // subscriptions come back too, or what is published there next would be kept for nobody.
 func restore(ctx context.Context, c *pulsar.Client, topic pulsar.Name, before []pulsar.PartitionStats) error {
-	_, err := c.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: topic.Path("createMissedPartitions")})
+	// Only its reply may have been lost.
+	_, err := c.PartitionCount(ctx, topic)
+	if err == nil {
+		_, err = c.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: topic.Path("createMissedPartitions")})
+	}
 	if err == nil {
 		err = pulsar.Each(ctx, len(before), func(ctx context.Context, i int) error {
 			for name, s := range before[i].Subscriptions {
