@@ -21,7 +21,8 @@ type SubscriptionParameters struct {
 
 	TopicLink `json:",inline"`
 
-	// Where a new subscription starts, used at creation only. The default is Latest.
+	// Where a new subscription starts, used at creation only. The default is Latest. Where only some partitions lack it,
+	// it starts there at the earliest message, so that none is skipped.
 	// +kubebuilder:validation:Enum=Earliest;Latest
 	// +optional
 	Position string `json:"position,omitempty"`

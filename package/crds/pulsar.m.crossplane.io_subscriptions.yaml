@@ -94,8 +94,9 @@ spec:
                     - message: name is immutable
                       rule: self == oldSelf
                   position:
-                    description: Where a new subscription starts, used at creation
-                      only. The default is Latest.
+                    description: |-
+                      Where a new subscription starts, used at creation only. The default is Latest. Where only some partitions lack it,
+                      it starts there at the earliest message, so that none is skipped.
                     enum:
                     - Earliest
                     - Latest
