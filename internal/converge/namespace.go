@@ -2,6 +2,7 @@ package converge
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
@@ -53,7 +54,10 @@ func (s *Session) CreateNamespace(ctx context.Context, name pulsar.Name, spec *v
 // yet, Pulsar 3.0 stores a single bundle with the first such policy.
 func (s *Session) keepBundles(ctx context.Context, namespace pulsar.Name) error {
 	_, err := s.Client.Read(ctx, "/lookup/v2/topic/persistent/"+pulsar.Escape(namespace.Tenant)+"/"+pulsar.Escape(namespace.Namespace)+"/any/bundle")
-	return err
+	if err != nil {
+		return fmt.Errorf("a call to /lookup must come first, or this version of Pulsar would reset the bundles: %w", err)
+	}
+	return nil
 }
 
 // RequireParent fails with ParentMissing unless the tenant, namespace or topic that holds a name exists.

@@ -22,6 +22,8 @@ type Plan struct {
 	Changes []Change
 	// Problems are what no change can mend. They do not hold back the changes.
 	Problems []error
+	// Hidden says why an observer was not shown the policies, if it was not.
+	Hidden error
 	// Owned is what the ownership record must hold now: all that is declared, and all that is
 	// still to be un-set. It is stored before anything is created or changed.
 	Owned policy.Owned

@@ -55,6 +55,7 @@ func (c *comparison) plan(ctx context.Context, exists bool) (Plan, error) {
 			case err == nil:
 			case errors.Is(err, errDormant):
 				if !concerned {
+					plan.Hidden = err
 					continue
 				}
 			case pulsar.Status(err) == http.StatusInternalServerError:
@@ -183,7 +184,7 @@ func (c *comparison) write(ctx context.Context, change policy.Change) error {
 	if change.Row.Misaddressed && change.Wanted != "" && strings.ContainsAny(c.target.Topic, "+%") {
 		return problem.New(v1alpha1.ReasonRefused, "Pulsar would set it on another topic, since this one's name has + or %%; set it on the namespace")
 	}
-	if change.Row.Local && !s.atLeast("4.2") {
+	if change.Row.Local && !s.atLeast("4.0.7") {
 		if err := s.keepBundles(ctx, c.target); err != nil {
 			return err
 		}

@@ -80,6 +80,16 @@ func TestExportLeavesADormantTopicUnloaded(t *testing.T) {
 	}
 }
 
+func TestPoliciesThatTheBrokerHidesAreNamed(t *testing.T) {
+	t.Parallel()
+	tenant, admin := newTenant(t)
+	admin.Put("non-persistent/"+tenant+"/shop/ticks/partitions", "2")
+	r := run(t, "", "export", tenant).exits(0).prints("non-persistent://" + tenant + "/shop/ticks")
+	if warned := strings.Contains(r.stderr, "/ticks: its policies are left out"); warned == testenv.PulsarAtLeast(4) {
+		t.Errorf("Pulsar %s gives the warnings %q", testenv.PulsarVersion(), r.stderr)
+	}
+}
+
 func TestATopicWithNoAnswerHoldsBackNoOther(t *testing.T) {
 	t.Parallel()
 	tenant, admin := newTenant(t)

@@ -152,7 +152,9 @@ func populate(t testenv.T, admin testenv.Admin, tenant string, d dice) (set map[
 			set["namespaces/"+full] = set["namespaces/"+full].Without("inactiveTopicPolicies")
 			admin.Post("namespaces/"+full+"/inactiveTopicPolicies", `{"inactiveTopicDeleteMode":"delete_when_no_subscriptions","maxInactiveDurationSeconds":86400,"deleteWhileInactive":true}`)
 			admin.Put("persistent/"+full+"/plain", "")
-			admin.Put("non-persistent/"+full+"/plain/partitions", "2")
+			if testenv.PulsarAtLeast(4) {
+				admin.Put("non-persistent/"+full+"/plain/partitions", "2")
+			}
 		}
 		admin.Post("namespaces/"+full+"/permissions/"+escape(d.oneOf("app", "App@example.com")), `["produce","functions"]`)
 		reads = append(reads, "namespaces/"+full+"/permissions")

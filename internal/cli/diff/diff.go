@@ -40,6 +40,7 @@ type run struct {
 	// created has the things that the files would create if they were missing.
 	created map[pulsar.Name]bool
 	inheritance
+	brokerVersion string
 }
 
 // Run compares the provider's resources among documents. It fails only if none can be compared: the report
@@ -62,6 +63,7 @@ func (d Differ) Run(ctx context.Context, documents []manifest.Document) (Report,
 		return Report{}, err
 	}
 
+	r.brokerVersion, _ = d.Client.Version(ctx) // A later call would fail too, and say for what.
 	comparisons := r.prepare(resources)
 	// Namespaces go first, since their changes decide what topics would inherit.
 	for _, first := range []bool{true, false} {
@@ -120,7 +122,7 @@ func (r *run) prepare(resources []resource) []*comparison {
 	owners := map[thing]manifest.Document{}
 	comparisons := make([]*comparison, len(resources))
 	for i, mg := range resources {
-		session := &converge.Session{Client: r.Client, ClusterName: cmp.Or(r.ClusterName, r.clusterName(mg))}
+		session := &converge.Session{Client: r.Client, ClusterName: cmp.Or(r.ClusterName, r.clusterName(mg)), BrokerVersion: r.brokerVersion}
 		c := &comparison{run: r, Entry: newEntry(mg.document), mg: mg, session: session}
 		comparisons[i] = c
 		var err error

@@ -26,7 +26,10 @@ type Exporter struct {
 	Concurrency   int
 	Output        *Output
 
-	failed atomic.Int32
+	brokerVersion string
+	// reading has a slot for each topic that is being read. More would wait within the deadline of their calls.
+	reading chan struct{}
+	failed  atomic.Int32
 	// silent counts the reads in a row that got no answer.
 	silent atomic.Int32
 	// incomplete has the namespaces in which something could not be read.
@@ -39,6 +42,8 @@ func (e *Exporter) Run(ctx context.Context, patterns []Pattern) error {
 	if err != nil {
 		return err
 	}
+	e.brokerVersion, _ = e.Client.Version(ctx) // Without it, the habits of the oldest are assumed.
+	e.reading = make(chan struct{}, e.Concurrency)
 	for _, g := range groups {
 		e.Output.total += len(g.topics)
 	}
@@ -97,6 +102,8 @@ func (e *Exporter) group(ctx context.Context, g group) ([]manifest.Object, error
 	}
 	topics := make([][]manifest.Object, len(g.topics))
 	err = e.each(ctx, len(g.topics), func(ctx context.Context, i int) (err error) {
+		e.reading <- struct{}{}
+		defer func() { <-e.reading }()
 		defer e.Output.advance()
 		topics[i], err = e.topicAndContents(ctx, g.topics[i], grants)
 		return e.tolerate(g.topics[i], err)
@@ -120,7 +127,9 @@ func (e *Exporter) topicAndContents(ctx context.Context, name pulsar.Name, all g
 	return append(objects, subscriptions...), err
 }
 
-func (e *Exporter) session() *converge.Session { return &converge.Session{Client: e.Client} }
+func (e *Exporter) session() *converge.Session {
+	return &converge.Session{Client: e.Client, BrokerVersion: e.brokerVersion}
+}
 
 // finish makes a manifest of a resource, unless the API server would refuse it.
 func (e *Exporter) finish(mg api.Resource, name pulsar.Name) []manifest.Object {

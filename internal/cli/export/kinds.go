@@ -57,6 +57,10 @@ func (e *Exporter) topic(ctx context.Context, name pulsar.Name) ([]manifest.Obje
 	if err = unread(plan, err); err != nil || !plan.Exists {
 		return nil, err
 	}
+	if plan.Hidden != nil {
+		e.incomplete.Store(name.InNamespace(), true)
+		e.warn(name, "its policies are left out, and stay as they are: %v", plan.Hidden)
+	}
 	spec.Name, spec.TopicPolicies = seen.Name, seen.TopicPolicies
 	if *seen.Partitions > 0 {
 		spec.Partitions = seen.Partitions

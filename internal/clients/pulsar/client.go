@@ -92,6 +92,12 @@ func (c *Client) Do(ctx context.Context, call Call) ([]byte, error) {
 	return readBody(resp)
 }
 
+// Version returns the broker's version, which any authenticated role may read.
+func (c *Client) Version(ctx context.Context) (string, error) {
+	body, err := c.Read(ctx, Path("brokers", "version"))
+	return strings.Trim(string(body), "\" \r\n"), err
+}
+
 // Admin returns the admin library, on this client's transport and with its errors.
 func (c *Client) Admin(version config.APIVersion) admin.Client {
 	return admin.NewWithAuthProvider(&config.Config{WebServiceURL: c.base, PulsarAPIVersion: version}, c.transport)

@@ -164,14 +164,13 @@ const yes, no, unknown = corev1.ConditionTrue, corev1.ConditionFalse, corev1.Con
 
 var brokerVersion = regexp.MustCompile(`^\d+\.\d[\w.+-]{0,60}$`)
 
-// probe asks for the broker's version, which any authenticated role may read.
+// probe asks for the broker's version.
 func (c *Config) probe(ctx context.Context) health {
 	conn, err := c.connect(ctx)
 	if err != nil {
 		return health{reachable: unknown, authenticated: unknown, err: err}
 	}
-	body, err := conn.Read(ctx, pulsar.Path("brokers", "version"))
-	version := strings.Trim(string(body), "\" \r\n")
+	version, err := conn.Version(ctx)
 	failed := func(reachable, authenticated corev1.ConditionStatus, reason xpv2.ConditionReason, field string) health {
 		message := err.Error()
 		for _, secret := range conn.Secrets() {
