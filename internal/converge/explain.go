@@ -12,9 +12,9 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/problem"
 )
 
-// errDormant stands for the 404 that Pulsar 3.0 gives for the policies of a topic that does exist.
+// errDormant stands for the 404 that Pulsar 3.0 and 4.0 give for the policies of a topic that does exist.
 var errDormant = problem.New(v1alpha1.ReasonRefused,
-	"Pulsar 3.0 serves a topic's policies only while it has a partition, and a non-persistent topic's while it has clients; connect one")
+	"this version of Pulsar serves a topic's policies only while it has a partition, and a non-persistent topic's while it has clients; connect one")
 
 // unavailable reports whether a failed call shows that this broker or role has no such policy.
 func (s *Session) unavailable(row *policy.Row, err error) bool {

@@ -51,7 +51,7 @@ func (s *Session) CreateNamespace(ctx context.Context, name pulsar.Name, spec *v
 }
 
 // keepBundles has the broker store a namespace's bundles beside its local policies. Where they are not there
-// yet, Pulsar 3.0 stores a single bundle with the first such policy.
+// yet, Pulsar 3.0 and 4.0 store a single bundle with the first such policy.
 func (s *Session) keepBundles(ctx context.Context, namespace pulsar.Name) error {
 	_, err := s.Client.Read(ctx, "/lookup/v2/topic/persistent/"+pulsar.Escape(namespace.Tenant)+"/"+pulsar.Escape(namespace.Namespace)+"/any/bundle")
 	if err != nil {

@@ -134,7 +134,7 @@ func (s *Session) policy(ctx context.Context, row *policy.Row, target pulsar.Nam
 	if row.AbsentIs404 {
 		err = pulsar.IgnoreNotFound(err)
 	}
-	if target.Topic != "" && pulsar.IsNotFound(err) && !s.atLeast("4.0") {
+	if target.Topic != "" && pulsar.IsNotFound(err) && !s.atLeast("4.2") {
 		return "", errDormant
 	}
 	if err != nil {
@@ -184,7 +184,7 @@ func (c *comparison) write(ctx context.Context, change policy.Change) error {
 	if change.Row.Misaddressed && change.Wanted != "" && strings.ContainsAny(c.target.Topic, "+%") {
 		return problem.New(v1alpha1.ReasonRefused, "Pulsar would set it on another topic, since this one's name has + or %%; set it on the namespace")
 	}
-	if change.Row.Local && !s.atLeast("4.0.7") {
+	if change.Row.Local && !s.atLeast("4.2") {
 		if err := s.keepBundles(ctx, c.target); err != nil {
 			return err
 		}

@@ -51,7 +51,7 @@ func TestNonPersistentTopicsConverge(t *testing.T) {
 			f := withNamespace(t)
 			topic := f.Managed("Topic", "orders", c.fields+", maxProducers: 3")
 			disconnect := func() {}
-			if !testenv.PulsarAtLeast(4) {
+			if !testenv.PulsarAtLeast(4) || testenv.PulsarVersion() < "4.2" && c.partitions == "0" {
 				topic.WaitFor("Ready=False", "maxProducers", "while it has clients")
 				disconnect = app.Connect(t, stack.Pulsar).Producer("non-persistent://" + f.Name + "/shop/orders").Close
 			}
