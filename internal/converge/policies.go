@@ -124,12 +124,12 @@ func (s *Session) policy(ctx context.Context, row *policy.Row, target pulsar.Nam
 	case again || !s.polling || row.InDocument() || row.Local:
 		body, err = read()
 	case target.Topic == "":
-		body, err = s.Snapshot.keep(path, read, s.settle(), s.Snapshot.current(ctx).digest())
+		body, err = s.Snapshot.keep(path, read, s.Snapshot.current(ctx).digest())
 	case query == applied:
 		p := s.Snapshot.current(ctx)
-		body, err = s.Snapshot.keep(path, read, s.settle(), p.token(), p.digest())
+		body, err = s.Snapshot.keep(path, read, p.token(), p.digest())
 	default:
-		body, err = s.Snapshot.keep(path, read, s.settle(), s.Snapshot.current(ctx).token())
+		body, err = s.Snapshot.keep(path, read, s.Snapshot.current(ctx).token())
 	}
 	if row.AbsentIs404 {
 		err = pulsar.IgnoreNotFound(err)

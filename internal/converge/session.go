@@ -77,8 +77,8 @@ func (s *Session) atLeast(wanted string) bool {
 	return err == nil && v.AtLeast(version.MustParseGeneric(wanted))
 }
 
-// Lags reports whether the broker may show a topic policy seconds late, or undo it when it takes the next.
-func (s *Session) Lags() bool { return !s.atLeast("4.0") }
+// LosesWrites reports whether the broker may undo a topic policy that was read back, when it takes the next.
+func (s *Session) LosesWrites() bool { return !s.atLeast("4.0") }
 
 // confirmWithin is how long a write may take to show. Pulsar 3.0 takes seconds in a new namespace.
 const confirmWithin = 6 * time.Second

@@ -103,14 +103,9 @@ type stamp struct {
 	since time.Time
 }
 
-// settle is how long a stamp must have stood before a read under it is kept: a stamp moves slightly
-// before the value does.
-func (s *Session) settle() time.Duration {
-	if s.Lags() {
-		return confirmWithin
-	}
-	return time.Second
-}
+// settle is how long a stamp must have stood before a read under it is kept: a stamp moves before the
+// value does, by seconds on a busy broker.
+const settle = confirmWithin
 
 type keptRead struct {
 	body    []byte
@@ -162,7 +157,7 @@ func (s *Snapshot) shared(ctx context.Context, path string) ([]byte, error) {
 }
 
 // keep returns what was read at a path while the stamps stand, and else reads it.
-func (s *Snapshot) keep(path string, read func() ([]byte, error), settle time.Duration, stamps ...stamp) ([]byte, error) {
+func (s *Snapshot) keep(path string, read func() ([]byte, error), stamps ...stamp) ([]byte, error) {
 	under, now, settled := "", time.Now(), true
 	for _, st := range stamps {
 		if st.value == "" {

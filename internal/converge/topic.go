@@ -71,7 +71,7 @@ func (s *Session) Partitions(ctx context.Context, topic pulsar.Name) (int32, err
 				return 0, nil
 			}
 			// Growing a topic creates its new partitions, so the count holds while the same ones are listed.
-			body, _ := s.Snapshot.keep(path, func() ([]byte, error) { return s.Read(ctx, path) }, 0, stamp{value: strconv.Itoa(int(entry.seen))})
+			body, _ := s.Snapshot.keep(path, func() ([]byte, error) { return s.Read(ctx, path) }, stamp{value: strconv.Itoa(int(entry.seen))})
 			var kept topicMetadata
 			if json.Unmarshal(body, &kept) == nil && kept.Partitions >= max(entry.seen, 1) {
 				return kept.Partitions, nil

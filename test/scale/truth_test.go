@@ -152,7 +152,7 @@ func TestChangeRightAfterThePolicyIsReadIsFound(t *testing.T) {
 		switch c := callOf(r); {
 		case c.reads("/messageTTL"):
 			// The token is then old enough for the reads that follow to be kept.
-			testenv.Delay(1500*time.Millisecond)(w, r, broker)
+			testenv.Delay(6500*time.Millisecond)(w, r, broker)
 		case c.reads("/maxProducers"):
 			after(func(string) { change() })(w, r, broker)
 		default:
@@ -170,8 +170,8 @@ func TestOldValueServedUnderANewTokenIsNotKept(t *testing.T) {
 	var old struct{ LastConfirmedEntry string }
 	f.Decode(f.events()+"/internalStats", &old)
 
-	// A real broker lags by milliseconds, and only now and then.
-	const lag = 500 * time.Millisecond
+	// A real broker lags this long only when it is starved.
+	const lag = 3 * time.Second
 	var mu sync.Mutex
 	var moved time.Time
 	noteToken := after(func(body string) {

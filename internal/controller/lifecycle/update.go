@@ -47,7 +47,7 @@ func (e *external[M]) update(ctx context.Context, mg M) error {
 		if len(made) == before {
 			break
 		}
-		if len(made) > 1 && e.Session.Lags() {
+		if len(made) > 1 && e.Session.LosesWrites() {
 			e.Session.Distrust()
 		}
 		if err := e.compare(ctx); err != nil {
