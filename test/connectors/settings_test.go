@@ -29,9 +29,11 @@ func TestSettingsAreStoredAndRemovedOnesAreUnset(t *testing.T) {
 		batching = ", batchingConfig: {enabled: true, batchingMaxMessages: 4}}"
 	}
 	functionConsumer, position := consumer, "sourceSubscriptionPosition: Earliest, "
+	if testenv.PulsarVersion() < "4.2" {
+		functionConsumer = input + "}}" // The worker drops a function's consumer properties.
+	}
 	if !testenv.PulsarAtLeast(4) {
-		// Pulsar 3 drops a function's consumer properties, and cannot change a sink's position.
-		functionConsumer, position = input+"}}", ""
+		position = "" // The worker cannot change it.
 	}
 	for kind, c := range map[string]struct{ removable, unset, kept string }{
 		"Sink": {
