@@ -116,6 +116,15 @@ func (o *Object) Delete() *Object {
 	return o
 }
 
+// DeleteAsRead is Delete for an object that may be getting its first finalizer just now. The API server would
+// accept that finalizer and still delete at once, unless the delete names a version.
+func (o *Object) DeleteAsRead() {
+	o.in.t.Helper()
+	Eventually(o.in.t, func() error {
+		return o.in.kube.Client.Delete(context.Background(), o.stub(), client.Preconditions{ResourceVersion: new(o.Get().GetResourceVersion())})
+	})
+}
+
 // WaitGone waits until the object no longer exists.
 func (o *Object) WaitGone() {
 	o.in.t.Helper()

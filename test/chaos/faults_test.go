@@ -164,7 +164,7 @@ func (w *world) step() {
 func (w *world) delete(s *slot) {
 	w.deletes++
 	s.deleting = true
-	s.object.Delete()
+	s.object.DeleteAsRead()
 }
 
 // fillTopic adds a topic with backlog, so that no round leaves it to chance whether a deletion has to wait.
