@@ -83,10 +83,13 @@ var offload = Row{
 	// The API type has no member for the credentials, so they stay behind.
 	show: func(v Value, s Spec) {
 		p := decode[api.OffloadPolicies](v)
-		p.ManagedLedgerOffloadedReadPriority = strings.ToLower(strings.ReplaceAll(p.ManagedLedgerOffloadedReadPriority, "_", "-"))
+		p.ManagedLedgerOffloadedReadPriority = ReadPriority(p.ManagedLedgerOffloadedReadPriority)
 		s.OffloadPolicies = &p
 	},
 }
+
+// ReadPriority returns a spec's name for an offload read priority that the broker stores.
+func ReadPriority(stored string) string { return strings.ToLower(strings.ReplaceAll(stored, "_", "-")) }
 
 // undeclaredOffload is what an observer shows: no defaults, nothing that has a field of its own, and
 // no free-form settings, which may hold credentials.

@@ -54,7 +54,7 @@ func refuse[T any](s *source, field string, at **T, why string) { drop(s, field,
 // readPriority keeps the spelling that the broker stores, in the provider's words, and drops the one that it ignores.
 func (s *source) readPriority(at *string) {
 	if *at == strings.ToUpper(*at) {
-		*at = strings.ToLower(strings.ReplaceAll(*at, "_", "-"))
+		*at = policy.ReadPriority(*at)
 		return
 	}
 	drop(s, "offloadPolicies.managedLedgerOffloadedReadPriority", at, "the broker ignored it in this spelling")

@@ -68,7 +68,7 @@ func (p *Pass) holdOf(mg v1alpha1.Resource) hold {
 
 // lost reports whether a resource has a pin that is not an owner's, although it is no observer.
 func lost(mg v1alpha1.Resource) bool {
-	return mg.GetPin() != nil && !mg.GetPin().Owner && len(mg.GetManagementPolicies()) > 0 && !isObserver(mg)
+	return mg.GetPin() != nil && !mg.GetPin().Owner && mayWrite(mg)
 }
 
 // credible reports whether another resource could have come by its pin honestly.

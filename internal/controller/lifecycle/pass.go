@@ -53,9 +53,13 @@ func may(mg v1alpha1.Resource, actions ...xpv2.ManagementAction) bool {
 	})
 }
 
+func mayWrite(mg v1alpha1.Resource) bool {
+	return may(mg, xpv2.ManagementActionCreate, xpv2.ManagementActionUpdate, xpv2.ManagementActionDelete)
+}
+
 // isObserver reports whether a resource never writes. An empty list only pauses it.
 func isObserver(mg v1alpha1.Resource) bool {
-	return len(mg.GetManagementPolicies()) > 0 && !may(mg, xpv2.ManagementActionCreate, xpv2.ManagementActionUpdate, xpv2.ManagementActionDelete)
+	return len(mg.GetManagementPolicies()) > 0 && !mayWrite(mg)
 }
 
 // Subject returns the pass as a comparison sees it.
