@@ -19,7 +19,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // Settings say where a cluster is and how to authenticate to it.
@@ -163,5 +163,5 @@ func isWebURL(raw string) bool {
 }
 
 func unusable(format string, args ...any) error {
-	return problem.New(v1alpha1.ReasonConfigUnusable, format, args...)
+	return reason.New(v1alpha1.ReasonConfigUnusable, format, args...)
 }

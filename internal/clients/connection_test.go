@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 func TestBadSettingsNameTheFieldAndNotTheSecret(t *testing.T) {
@@ -29,7 +29,7 @@ func TestBadSettingsNameTheFieldAndNotTheSecret(t *testing.T) {
 		{"client_secret", keyFile(`{"issuer_url": "https://issuer.invalid", "client_id": "me"}`)},
 	} {
 		_, err := New(c.settings, Limits{})
-		if problem.Reason(err) != v1alpha1.ReasonConfigUnusable || !strings.Contains(err.Error(), c.field) || strings.Contains(err.Error(), secret) {
+		if reason.Of(err) != v1alpha1.ReasonConfigUnusable || !strings.Contains(err.Error(), c.field) || strings.Contains(err.Error(), secret) {
 			t.Errorf("%s: got %v", c.field, err)
 		}
 	}

@@ -21,7 +21,7 @@ import (
 	"golang.org/x/oauth2/clientcredentials"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 const (
@@ -225,5 +225,5 @@ func (i *issuer) unauthenticated(err error) error {
 	if socket, ok := errors.AsType[*net.OpError](err); ok {
 		err = socket.Err
 	}
-	return problem.New(v1alpha1.ReasonUnauthenticated, "credentials.oauth2: no token from %s: %w", i.url, err)
+	return reason.New(v1alpha1.ReasonUnauthenticated, "credentials.oauth2: no token from %s: %w", i.url, err)
 }

@@ -17,7 +17,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 	"github.com/provider-pulsar/provider-pulsar/internal/version"
 )
 
@@ -194,5 +194,5 @@ func readCapped(resp *http.Response) ([]byte, error) {
 func downgrades(from, to *url.URL) bool { return from.Scheme == "https" && to.Scheme != "https" }
 
 func brokerError(format string, args ...any) error {
-	return problem.New(v1alpha1.ReasonBrokerError, format, args...)
+	return reason.New(v1alpha1.ReasonBrokerError, format, args...)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // Clusters returns the names of the clusters that the broker knows.
@@ -19,7 +19,7 @@ func (s *Session) Clusters(ctx context.Context) ([]string, error) {
 }
 
 // ErrNoClusterName is LocalCluster's error for a role that may not ask.
-var ErrNoClusterName = problem.New(v1alpha1.ReasonConfigUnusable, "only a superuser can ask which cluster is the local one; set clusterName in the config")
+var ErrNoClusterName = reason.New(v1alpha1.ReasonConfigUnusable, "only a superuser can ask which cluster is the local one; set clusterName in the config")
 
 // LocalCluster returns the name of the cluster that the session talks to.
 func (s *Session) LocalCluster(ctx context.Context) (string, error) {
@@ -75,11 +75,11 @@ func (c *comparison) guardClusters(ctx context.Context, row *policy.Row) error {
 	local, err := c.session.LocalCluster(ctx)
 	switch {
 	case err == nil && !slices.Contains(wanted.List(), local):
-		return problem.New(v1alpha1.ReasonClusterRemovalBlocked, "%s: must keep the local cluster %s, which would otherwise delete its topics", row.Name, local)
+		return reason.New(v1alpha1.ReasonClusterRemovalBlocked, "%s: must keep the local cluster %s, which would otherwise delete its topics", row.Name, local)
 	case len(dropped) == 0:
 		return nil
 	case !c.mayDrop:
-		return problem.New(v1alpha1.ReasonClusterRemovalBlocked,
+		return reason.New(v1alpha1.ReasonClusterRemovalBlocked,
 			"%s: dropping %s can delete the topics there, and messages not yet replicated; set allowClusterRemoval: true to do it", row.Name, strings.Join(dropped, ", "))
 	case err != nil:
 		return fmt.Errorf("%s: %w", row.Name, err)

@@ -9,11 +9,11 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // errDormant stands for the 404 that Pulsar 3.0 and 4.0 give for the policies of a topic that does exist.
-var errDormant = problem.New(v1alpha1.ReasonRefused,
+var errDormant = reason.New(v1alpha1.ReasonRefused,
 	"this version of Pulsar serves a topic's policies only while it has a partition, and a non-persistent topic's while it has clients; connect one")
 
 // unavailable reports whether a failed call shows that this broker or role has no such policy.
@@ -33,9 +33,9 @@ func (s *Session) tooOld(row *policy.Row, err error) bool {
 func (s *Session) explain(row *policy.Row, target pulsar.Name, err error) error {
 	switch {
 	case s.tooOld(row, err):
-		return problem.New(v1alpha1.ReasonRefused, "needs Pulsar %s or later: %w", row.Since, err)
+		return reason.New(v1alpha1.ReasonRefused, "needs Pulsar %s or later: %w", row.Since, err)
 	case target.Topic != "" && pulsar.Status(err) == http.StatusMethodNotAllowed && strings.Contains(err.Error(), "Topic level polic"):
-		return problem.New(v1alpha1.ReasonTopicPoliciesDisabled, "needs topicLevelPoliciesEnabled=true on the broker: %w", err)
+		return reason.New(v1alpha1.ReasonTopicPoliciesDisabled, "needs topicLevelPoliciesEnabled=true on the broker: %w", err)
 	case pulsar.IsForbidden(err) && row.Superuser:
 		return fmt.Errorf("needs a superuser: %w", err)
 	case pulsar.IsForbidden(err) && (row.Name == policy.ReplicationRow || row.Name == policy.AllowedRow):

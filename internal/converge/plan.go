@@ -12,7 +12,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // A Plan says how the broker differs from a spec.
@@ -64,7 +64,7 @@ type Options struct {
 
 // Reason returns the condition reason that reports an error.
 func Reason(err error) xpv2.ConditionReason {
-	if reason := problem.Reason(err); reason != "" {
+	if reason := reason.Of(err); reason != "" {
 		return reason
 	}
 	if _, ok := errors.AsType[*pulsar.Unreachable](err); ok {
@@ -99,10 +99,10 @@ func ParentMissing(parent pulsar.Name) error {
 	case parent.Namespace != "":
 		kind = "namespace"
 	}
-	return problem.New(v1alpha1.ReasonParentMissing, "the %s %s does not exist in Pulsar", kind, parent)
+	return reason.New(v1alpha1.ReasonParentMissing, "the %s %s does not exist in Pulsar", kind, parent)
 }
 
 // NotStored reports that the broker accepts a change and does not hold it.
 func NotStored(c Change) error {
-	return problem.New(v1alpha1.ReasonNotStored, "%s: the broker accepts %s but holds %s; this version of Pulsar may not support the value", c.Field, c.Wanted, c.Found)
+	return reason.New(v1alpha1.ReasonNotStored, "%s: the broker accepts %s but holds %s; this version of Pulsar may not support the value", c.Field, c.Wanted, c.Found)
 }

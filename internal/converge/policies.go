@@ -12,7 +12,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // applied asks for the value in force, wherever it is set.
@@ -46,7 +46,7 @@ func (c *comparison) plan(ctx context.Context, exists bool) (Plan, error) {
 		case c.Held[row.Name] != nil:
 			err = c.Held[row.Name]
 		case invalid[row.Name] != nil:
-			err = problem.New(v1alpha1.ReasonInvalidSpec, "%w", invalid[row.Name])
+			err = reason.New(v1alpha1.ReasonInvalidSpec, "%w", invalid[row.Name])
 		case !concerned && !c.Observer:
 		case !exists:
 			c.found[row.Name] = ""
@@ -142,7 +142,7 @@ func (s *Session) policy(ctx context.Context, row *policy.Row, target pulsar.Nam
 	}
 	v, err := row.Decode(body)
 	if err != nil {
-		return "", problem.New(v1alpha1.ReasonBrokerError, "%w", err)
+		return "", reason.New(v1alpha1.ReasonBrokerError, "%w", err)
 	}
 	return v, nil
 }
@@ -172,7 +172,7 @@ func (c *comparison) change(change policy.Change) Change {
 		}
 		if pulsar.Status(err) == http.StatusPreconditionFailed {
 			if clash := c.clash(ctx, change); clash != nil {
-				return problem.New(v1alpha1.ReasonRefused, "%w", clash)
+				return reason.New(v1alpha1.ReasonRefused, "%w", clash)
 			}
 		}
 		return c.session.explain(change.Row, c.target, err)
@@ -182,7 +182,7 @@ func (c *comparison) change(change policy.Change) Change {
 func (c *comparison) write(ctx context.Context, change policy.Change) error {
 	s, path := c.session, change.Row.ReadPath(c.target)
 	if change.Row.Misaddressed && change.Wanted != "" && strings.ContainsAny(c.target.Topic, "+%") {
-		return problem.New(v1alpha1.ReasonRefused, "Pulsar would set it on another topic, since this one's name has + or %%; set it on the namespace")
+		return reason.New(v1alpha1.ReasonRefused, "Pulsar would set it on another topic, since this one's name has + or %%; set it on the namespace")
 	}
 	if change.Row.Local && !s.atLeast("4.2") {
 		if err := s.keepBundles(ctx, c.target); err != nil {

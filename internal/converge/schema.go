@@ -10,8 +10,8 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
-	"github.com/provider-pulsar/provider-pulsar/internal/schema"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/topic/schema"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 type schemaVersion struct {
@@ -66,7 +66,7 @@ func (s *Session) planSchema(ctx context.Context, plan *Plan, topic pulsar.Name,
 
 	wanted, err := schema.Meaning(declared.Type, declared.Schema)
 	if err != nil {
-		plan.Problems = append(plan.Problems, problem.New(v1alpha1.ReasonInvalidSpec, "schemaInfo.schema: %w", err))
+		plan.Problems = append(plan.Problems, reason.New(v1alpha1.ReasonInvalidSpec, "schemaInfo.schema: %w", err))
 		return nil, nil
 	}
 	for _, v := range slices.Backward(versions.All) {
@@ -78,7 +78,7 @@ func (s *Session) planSchema(ctx context.Context, plan *Plan, topic pulsar.Name,
 			}
 		}
 		if key := schema.OtherLayout(declared.Type, declared.Properties, v.Properties); key != "" {
-			plan.Problems = append(plan.Problems, problem.New(v1alpha1.ReasonRefused,
+			plan.Problems = append(plan.Problems, reason.New(v1alpha1.ReasonRefused,
 				"schemaInfo.properties: version %d has the same definition with %s %q, and Pulsar cannot change that alone", v.Version, key, v.Properties[key]))
 		}
 		return seen, nil
@@ -115,7 +115,7 @@ func (s *Session) uploadSchema(ctx context.Context, base string, declared *v1alp
 		} `json:"version"`
 	}
 	if err := json.Unmarshal(body, &reply); err != nil {
-		return problem.New(v1alpha1.ReasonBrokerError, "the reply to the upload names no version: %w", err)
+		return reason.New(v1alpha1.ReasonBrokerError, "the reply to the upload names no version: %w", err)
 	}
 	return s.Confirm(ctx, base+"/schemas", func(body []byte) bool {
 		var versions schemaVersions

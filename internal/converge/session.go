@@ -8,7 +8,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // A Session is one pass over one resource. It reads each path once, and keeps what it reads back,
@@ -97,7 +97,7 @@ func (s *Session) Confirm(ctx context.Context, path string, stored func(body []b
 		case late && err != nil:
 			return err
 		case late:
-			return problem.New(v1alpha1.ReasonNotStored, "the broker accepted the write and does not show it")
+			return reason.New(v1alpha1.ReasonNotStored, "the broker accepted the write and does not show it")
 		}
 		if err := sleep(ctx, pause); err != nil {
 			return err

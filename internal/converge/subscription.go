@@ -11,7 +11,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 const (
@@ -44,7 +44,7 @@ func (s *Session) cursors(ctx context.Context, name pulsar.Name) (found []cursor
 func (s *Session) Subscription(ctx context.Context, name pulsar.Name, spec *v1alpha1.SubscriptionParameters, o Options) (Plan, v1alpha1.SubscriptionObservation, error) {
 	var seen v1alpha1.SubscriptionObservation
 	if name.Local == pulsar.Compactor {
-		return Plan{}, seen, problem.New(v1alpha1.ReasonInvalidSpec, "name: %s is Pulsar's own subscription", name.Local)
+		return Plan{}, seen, reason.New(v1alpha1.ReasonInvalidSpec, "name: %s is Pulsar's own subscription", name.Local)
 	}
 	cursors, complete, err := s.cursors(ctx, name)
 	if pulsar.Status(err) == http.StatusInternalServerError {
@@ -98,7 +98,7 @@ func (s *Session) CreateSubscription(ctx context.Context, name pulsar.Name, spec
 	}
 	_, complete, err := s.cursors(ctx, name)
 	if err == nil && !complete {
-		return problem.New(v1alpha1.ReasonRefused, "the broker made no durable subscription %s; a reader may be using that name", name.Local)
+		return reason.New(v1alpha1.ReasonRefused, "the broker made no durable subscription %s; a reader may be using that name", name.Local)
 	}
 	return err
 }
@@ -137,7 +137,7 @@ func (c *subscriptionComparison) replicated() *bool {
 // properties plans that field, and returns what to show of it.
 func (c *subscriptionComparison) properties() map[string]string {
 	if err := policy.CheckProperties(c.spec.Properties); err != nil {
-		c.plan.Problems = append(c.plan.Problems, problem.New(v1alpha1.ReasonInvalidSpec, "%w", err))
+		c.plan.Problems = append(c.plan.Problems, reason.New(v1alpha1.ReasonInvalidSpec, "%w", err))
 		c.plan.Owned = append(c.plan.Owned, c.Owned.Of(policy.PropertiesRow)...)
 		return nil
 	}
@@ -205,7 +205,7 @@ func (c *subscriptionComparison) change(field, found, wanted string, differs fun
 		// The broker that took a write also serves the stats, so they show it at once.
 		now, _, err := c.session.cursors(ctx, c.name)
 		if err == nil && slices.ContainsFunc(now, differs) {
-			return problem.New(v1alpha1.ReasonNotStored, "the broker accepted the value and does not hold it")
+			return reason.New(v1alpha1.ReasonNotStored, "the broker accepted the value and does not hold it")
 		}
 		return err
 	}})

@@ -14,7 +14,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 type topicMetadata struct {
@@ -138,10 +138,10 @@ func (s *Session) planPartitions(plan *Plan, name pulsar.Name, found int32, decl
 	switch {
 	case wanted == found:
 	case found == 0:
-		plan.Problems = append(plan.Problems, problem.New(v1alpha1.ReasonPartitionMismatch,
+		plan.Problems = append(plan.Problems, reason.New(v1alpha1.ReasonPartitionMismatch,
 			"partitions: the topic is not partitioned, and Pulsar cannot make it so; remove the field or set it to 0"))
 	case wanted < found:
-		plan.Problems = append(plan.Problems, problem.New(v1alpha1.ReasonPartitionMismatch,
+		plan.Problems = append(plan.Problems, reason.New(v1alpha1.ReasonPartitionMismatch,
 			"partitions: the topic has %d, and Pulsar cannot make them %d; remove the field or set it to %[1]d", found, wanted))
 	default:
 		path := name.Path("partitions")

@@ -13,7 +13,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // Ways on from a wait.
@@ -28,7 +28,7 @@ const (
 
 // Blocked returns a wait. The cause is a clause, and wayOn a sentence without its full stop.
 func Blocked(cause error, wayOn string) error {
-	return problem.New(v1alpha1.ReasonDeletionBlocked,
+	return reason.New(v1alpha1.ReasonDeletionBlocked,
 		"deletion waits because %w. %s. To delete only the resource, take Delete out of managementPolicies", cause, wayOn)
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/guard"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv/app"
 )
@@ -70,7 +70,7 @@ func (s *scene) deleteTenant() error {
 
 func (s *scene) expectWait(err error, text string) {
 	s.t.Helper()
-	if problem.Reason(err) != v1alpha1.ReasonDeletionBlocked || !strings.Contains(err.Error(), text) {
+	if reason.Of(err) != v1alpha1.ReasonDeletionBlocked || !strings.Contains(err.Error(), text) {
 		s.t.Fatalf("got %v, want a wait that says %q", err, text)
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // A form says how one kind's names are written.
@@ -47,7 +47,7 @@ func Pinned(mg v1alpha1.Resource) (pulsar.Name, error) {
 	}
 	name, err := Parse(mg.Identity().Kind, pin)
 	if err != nil {
-		return pulsar.Name{}, problem.New(v1alpha1.ReasonNameMismatch, "annotation %s: %w", v1alpha1.AnnotationPinnedName, err)
+		return pulsar.Name{}, reason.New(v1alpha1.ReasonNameMismatch, "annotation %s: %w", v1alpha1.AnnotationPinnedName, err)
 	}
 	return name, nil
 }
@@ -67,7 +67,7 @@ func Resolve(mg v1alpha1.Resource, parent pulsar.Name) (pulsar.Name, error) {
 	case external != "":
 		source = "annotation " + meta.AnnotationKeyExternalName
 	case mg.GetGenerateName() != "":
-		return pulsar.Name{}, problem.New(v1alpha1.ReasonInvalidSpec,
+		return pulsar.Name{}, reason.New(v1alpha1.ReasonInvalidSpec,
 			"name: set it, or the annotation %s; metadata.name is generated, so a re-created resource would get a new, empty %s",
 			meta.AnnotationKeyExternalName, strings.ToLower(id.Kind))
 	default:
@@ -76,7 +76,7 @@ func Resolve(mg v1alpha1.Resource, parent pulsar.Name) (pulsar.Name, error) {
 
 	name, err := join(id, parent, Written(mg))
 	if err != nil {
-		return pulsar.Name{}, problem.New(cmp.Or(problem.Reason(err), v1alpha1.ReasonInvalidSpec), "%s: %w", source, err)
+		return pulsar.Name{}, reason.New(cmp.Or(reason.Of(err), v1alpha1.ReasonInvalidSpec), "%s: %w", source, err)
 	}
 	if id.Name != "" && external != "" && external != name.String() {
 		if id.Persistent == nil {
@@ -93,7 +93,7 @@ func Resolve(mg v1alpha1.Resource, parent pulsar.Name) (pulsar.Name, error) {
 }
 
 func mismatch(format string, args ...any) error {
-	return problem.New(v1alpha1.ReasonNameMismatch, format+"; names cannot change, so undo the edit or make a new resource", args...)
+	return reason.New(v1alpha1.ReasonNameMismatch, format+"; names cannot change, so undo the edit or make a new resource", args...)
 }
 
 func join(id v1alpha1.Identity, parent pulsar.Name, text string) (pulsar.Name, error) {

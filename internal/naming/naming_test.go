@@ -8,7 +8,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 func TestSpecExternalNameAndPinMustAgree(t *testing.T) {
@@ -38,7 +38,7 @@ func TestSpecExternalNameAndPinMustAgree(t *testing.T) {
 		}
 		parent, _ := pulsar.ParseNamespace(topic.Spec.ForProvider.Namespace)
 		name, err := Resolve(&topic, parent)
-		if got := name.String() + string(problem.Reason(err)); got != c.want {
+		if got := name.String() + string(reason.Of(err)); got != c.want {
 			t.Errorf("%s | %s: got %s (%v), want %s", c.metadata, c.spec, got, err, c.want)
 		}
 	}

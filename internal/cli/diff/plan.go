@@ -12,9 +12,9 @@ import (
 
 	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/manifest"
-	"github.com/provider-pulsar/provider-pulsar/internal/cluster"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
-	"github.com/provider-pulsar/provider-pulsar/internal/function"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/cluster"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/function"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 

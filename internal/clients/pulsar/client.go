@@ -14,7 +14,7 @@ import (
 	"github.com/apache/pulsar-client-go/pulsaradmin/pkg/admin"
 	"github.com/apache/pulsar-client-go/pulsaradmin/pkg/admin/config"
 
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // A Client calls one cluster with one credential.
@@ -108,7 +108,7 @@ type strict struct{ next http.RoundTripper }
 
 func (s strict) RoundTrip(req *http.Request) (*http.Response, error) {
 	resp, err := s.next.RoundTrip(req)
-	if problem.Reason(err) != "" {
+	if reason.Of(err) != "" {
 		return nil, err
 	}
 	if err != nil {

@@ -3,8 +3,8 @@ package cluster
 
 import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/cluster"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/lifecycle"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/cluster"
 )
 
 // Kind is Cluster.

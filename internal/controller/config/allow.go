@@ -13,7 +13,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // Allow returns an error unless one rule admits the resource's kind, its Kubernetes namespace and all the names.
@@ -47,7 +47,7 @@ func (c *Config) Allow(ctx context.Context, mg v1alpha1.Resource, names ...pulsa
 			return nil
 		}
 	}
-	return problem.New(v1alpha1.ReasonNotAllowed, "%s: no allow rule admits a %s from Kubernetes namespace %q that names %q", describe(c.key), kind, namespace, names)
+	return reason.New(v1alpha1.ReasonNotAllowed, "%s: no allow rule admits a %s from Kubernetes namespace %q that names %q", describe(c.key), kind, namespace, names)
 }
 
 func admitsKind(rule v1alpha1.AllowRule, kind string) bool {
@@ -82,11 +82,11 @@ func needsLabels(selector labels.Selector) bool {
 func checkRules(rules []v1alpha1.AllowRule) error {
 	for i, rule := range rules {
 		if _, err := metav1.LabelSelectorAsSelector(rule.NamespaceSelector); err != nil {
-			return problem.New(v1alpha1.ReasonConfigUnusable, "allow[%d].namespaceSelector: %w", i, err)
+			return reason.New(v1alpha1.ReasonConfigUnusable, "allow[%d].namespaceSelector: %w", i, err)
 		}
 		for _, glob := range rule.PulsarNamespaces {
 			if _, err := path.Match(glob, ""); err != nil {
-				return problem.New(v1alpha1.ReasonConfigUnusable, "allow[%d].pulsarNamespaces: %q is no glob, such as acme/shop-*", i, glob)
+				return reason.New(v1alpha1.ReasonConfigUnusable, "allow[%d].pulsarNamespaces: %q is no glob, such as acme/shop-*", i, glob)
 			}
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 func TestOneRuleMustAdmitKindNamespaceAndEveryName(t *testing.T) {
@@ -48,7 +48,7 @@ func TestOneRuleMustAdmitKindNamespaceAndEveryName(t *testing.T) {
 			t.Fatal(err)
 		}
 		err := config.Allow(t.Context(), c.mg, c.names...)
-		if c.want && err != nil || !c.want && problem.Reason(err) != v1alpha1.ReasonNotAllowed {
+		if c.want && err != nil || !c.want && reason.Of(err) != v1alpha1.ReasonNotAllowed {
 			t.Errorf("%s for a %s with %q: got %v, want allowed to be %t", c.rules, c.mg.Identity().Kind, c.names, err, c.want)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // A key names a config. That of a ClusterProviderConfig has no namespace.
@@ -26,7 +26,7 @@ func keyOf(namespace string, ref xpv2.ProviderConfigReference) (key, error) {
 	case v1alpha1.ClusterProviderConfigKind:
 		return key{Name: ref.Name}, nil
 	}
-	return key{}, problem.New(v1alpha1.ReasonConfigUnusable, "providerConfigRef.kind: %q is neither ProviderConfig nor ClusterProviderConfig", ref.Kind)
+	return key{}, reason.New(v1alpha1.ReasonConfigUnusable, "providerConfigRef.kind: %q is neither ProviderConfig nor ClusterProviderConfig", ref.Kind)
 }
 
 func referenceOf(mg v1alpha1.Resource) xpv2.ProviderConfigReference {
@@ -74,7 +74,7 @@ func (c *Configs) Get(ctx context.Context, mg v1alpha1.Resource) (*Config, error
 	}
 	pc, _ := blank(k)
 	if err := c.cache.Get(ctx, k, pc, client.UnsafeDisableDeepCopy); kerrors.IsNotFound(err) {
-		return nil, problem.New(v1alpha1.ReasonConfigUnusable, "providerConfigRef: %s does not exist", describe(k))
+		return nil, reason.New(v1alpha1.ReasonConfigUnusable, "providerConfigRef: %s does not exist", describe(k))
 	} else if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // Connect returns the config's connection, with the credentials as they are now. It makes no call to Pulsar.
@@ -37,7 +37,7 @@ func (c *Config) connect(ctx context.Context) (*clients.Connection, error) {
 		}
 		// Carrying on would connect without credentials, or trust the public roots.
 		if len(bytes.TrimSpace(value)) == 0 {
-			return nil, problem.New(v1alpha1.ReasonConfigUnusable, "%s: the value is empty", in.field)
+			return nil, reason.New(v1alpha1.ReasonConfigUnusable, "%s: the value is empty", in.field)
 		}
 		in.set(value)
 	}
@@ -50,7 +50,7 @@ func (c *Config) read(ctx context.Context, in input) ([]byte, error) {
 	}
 	value, err := os.ReadFile(in.file)
 	if err != nil {
-		return nil, problem.New(v1alpha1.ReasonConfigUnusable, "%w", err)
+		return nil, reason.New(v1alpha1.ReasonConfigUnusable, "%w", err)
 	}
 	return value, nil
 }

@@ -28,7 +28,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // unhealthyPoll is short because stuck resources are retried as soon as their config recovers.
@@ -171,7 +171,7 @@ func (c *Config) probe(ctx context.Context) health {
 		return health{reachable: unknown, authenticated: unknown, err: err}
 	}
 	version, err := conn.Version(ctx)
-	failed := func(reachable, authenticated corev1.ConditionStatus, reason xpv2.ConditionReason, field string) health {
+	failed := func(reachable, authenticated corev1.ConditionStatus, why xpv2.ConditionReason, field string) health {
 		message := err.Error()
 		for _, secret := range conn.Secrets() {
 			message = strings.ReplaceAll(message, secret, "[redacted]")
@@ -179,21 +179,21 @@ func (c *Config) probe(ctx context.Context) health {
 		netErr, ok := errors.AsType[net.Error](err)
 		return health{
 			reachable: reachable, authenticated: authenticated, timedOut: ok && netErr.Timeout(),
-			err: problem.New(reason, "%s%.500s", field, message),
+			err: reason.New(why, "%s%.500s", field, message),
 		}
 	}
 	switch {
 	case err == nil && brokerVersion.MatchString(version):
 		return health{reachable: yes, authenticated: yes, version: version, err: checkRules(c.spec.Allow)}
 	case err == nil:
-		return health{reachable: no, authenticated: unknown, err: problem.New(v1alpha1.ReasonBrokerError, "webServiceURL: what answers there is not Pulsar's admin API")}
+		return health{reachable: no, authenticated: unknown, err: reason.New(v1alpha1.ReasonBrokerError, "webServiceURL: what answers there is not Pulsar's admin API")}
 	case pulsar.IsUnauthenticated(err):
 		return failed(yes, no, v1alpha1.ReasonUnauthenticated, "credentials: ")
 	case pulsar.IsForbidden(err):
 		return failed(yes, unknown, v1alpha1.ReasonForbidden, "credentials: ")
-	case problem.Reason(err) == v1alpha1.ReasonUnauthenticated:
+	case reason.Of(err) == v1alpha1.ReasonUnauthenticated:
 		return failed(unknown, no, v1alpha1.ReasonUnauthenticated, "")
-	case pulsar.Status(err) != 0 || problem.Reason(err) != "":
+	case pulsar.Status(err) != 0 || reason.Of(err) != "":
 		return failed(no, unknown, v1alpha1.ReasonBrokerError, "webServiceURL: ")
 	}
 	return failed(no, unknown, v1alpha1.ReasonBrokerUnreachable, "webServiceURL: ")
@@ -213,7 +213,7 @@ func (h health) conditions() []xpv2.Condition {
 		c := &conditions[i]
 		c.Reason = xpv2.ReasonAvailable
 		if c.Status != yes {
-			c.Reason, c.Message = cmp.Or(problem.Reason(h.err), v1alpha1.ReasonProviderError), h.err.Error()
+			c.Reason, c.Message = cmp.Or(reason.Of(h.err), v1alpha1.ReasonProviderError), h.err.Error()
 		}
 	}
 	return conditions

@@ -14,13 +14,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // askAgainAfter is how long a refusal to list namespaces is believed.
 const askAgainAfter = 5 * time.Second
 
-var errMayNotReadNamespaces = problem.New(v1alpha1.ReasonNotAllowed,
+var errMayNotReadNamespaces = reason.New(v1alpha1.ReasonNotAllowed,
 	"namespaceSelector needs labels, and the provider may not read Kubernetes namespaces: "+
 		"apply cluster/rbac.yaml, or select by kubernetes.io/metadata.name only")
 

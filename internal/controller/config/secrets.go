@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // Secret returns one value of a Secret. The caller must not change it.
@@ -37,14 +37,14 @@ type secret struct {
 func (s *secrets) value(ctx context.Context, name client.ObjectKey, dataKey string) ([]byte, error) {
 	data, err := s.data(ctx, name)
 	if kerrors.IsNotFound(err) {
-		return nil, problem.New(v1alpha1.ReasonSecretMissing, "Secret %s does not exist", name)
+		return nil, reason.New(v1alpha1.ReasonSecretMissing, "Secret %s does not exist", name)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read Secret %s: %w", name, err)
 	}
 	value, ok := data[dataKey]
 	if !ok {
-		return nil, problem.New(v1alpha1.ReasonSecretMissing, "Secret %s has no key %q", name, dataKey)
+		return nil, reason.New(v1alpha1.ReasonSecretMissing, "Secret %s has no key %q", name, dataKey)
 	}
 	return value, nil
 }

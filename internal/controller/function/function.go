@@ -7,7 +7,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/lifecycle"
-	"github.com/provider-pulsar/provider-pulsar/internal/function"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/function"
 )
 
 // The three kinds.

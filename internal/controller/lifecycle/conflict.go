@@ -12,7 +12,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/naming"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // Indexes of each kind's cache.
@@ -119,7 +119,7 @@ func (e *external[M]) checkOwner(ctx context.Context, mg M) error {
 }
 
 func (e *external[M]) conflict(owner client.ObjectKey) error {
-	return problem.New(v1alpha1.ReasonConflict, "%s is owned by %s %s; delete one of the two, or give this one managementPolicies: [Observe]", e.Name, e.kind.Name, owner)
+	return reason.New(v1alpha1.ReasonConflict, "%s is owned by %s %s; delete one of the two, or give this one managementPolicies: [Observe]", e.Name, e.kind.Name, owner)
 }
 
 // claim keeps two resources from pinning one name at the same moment. done waits until the cache shows the pin.

@@ -11,7 +11,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/naming"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // Connect works out the resource's name, checks that its config allows it, and opens a session.
@@ -52,7 +52,7 @@ func (e *external[M]) connectToDelete(ctx context.Context, mg M) error {
 		}
 	}
 	if cluster := pinnedCluster(mg); cluster != "" && cluster != e.config.ClusterID {
-		return problem.New(v1alpha1.ReasonDeletionBlocked,
+		return reason.New(v1alpha1.ReasonDeletionBlocked,
 			"%s is pinned on %s, but the config now reaches %s; point it back, set its clusterID to the first if both are one cluster, or take Delete out of managementPolicies",
 			e.Name, cluster, e.config.ClusterID)
 	}
@@ -69,7 +69,7 @@ func (p *Pass) resolveName(ctx context.Context) error {
 		return err
 	}
 	if pin := p.mg.GetPin(); pin != nil && pin.Name != name.String() {
-		return problem.New(v1alpha1.ReasonNameMismatch, "the resource now names %s, but status.pin binds it to %s; names cannot change, so undo the edit or make a new resource", name, pin.Name)
+		return reason.New(v1alpha1.ReasonNameMismatch, "the resource now names %s, but status.pin binds it to %s; names cannot change, so undo the edit or make a new resource", name, pin.Name)
 	}
 	p.Name = name
 	return nil
@@ -90,7 +90,7 @@ func (e *external[M]) admit(ctx context.Context, mg M) (err error) {
 		return err
 	}
 	if e.owned, err = policy.ParseOwned(mg.GetAnnotations()[v1alpha1.AnnotationOwnedFields]); err != nil {
-		return problem.New(v1alpha1.ReasonInvalidSpec, "annotation %s: %w", v1alpha1.AnnotationOwnedFields, err)
+		return reason.New(v1alpha1.ReasonInvalidSpec, "annotation %s: %w", v1alpha1.AnnotationOwnedFields, err)
 	}
 	return nil
 }

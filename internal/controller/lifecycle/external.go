@@ -17,7 +17,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/guard"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // external is the managed reconciler's client for one pass over one resource.
@@ -54,7 +54,7 @@ func (e *external[M]) observe(ctx context.Context, mg M) error {
 	}
 	if !e.plan.Exists {
 		if !may(mg, xpv2.ManagementActionCreate) {
-			return problem.New(v1alpha1.ReasonNotFound, "%s does not exist in Pulsar, and managementPolicies lack Create", e.Name)
+			return reason.New(v1alpha1.ReasonNotFound, "%s does not exist in Pulsar, and managementPolicies lack Create", e.Name)
 		}
 		if err := e.Session.RequireParent(ctx, e.Name); err != nil {
 			return err
@@ -84,7 +84,7 @@ func (e *external[M]) compare(ctx context.Context) (err error) {
 		e.Session.Distrust()
 		e.plan, err = e.thing.Observe(ctx)
 	}
-	if pulsar.IsForbidden(err) && problem.Reason(err) == "" {
+	if pulsar.IsForbidden(err) && reason.Of(err) == "" {
 		return fmt.Errorf("the role may not read %s: %w", e.Name, err)
 	}
 	return err
@@ -121,7 +121,7 @@ func (e *external[M]) Create(ctx context.Context, mg M) (managed.ExternalCreatio
 	// The policies follow in the same pass, which saves a status write and keeps an idle topic from going.
 	err := e.compare(ctx)
 	if err == nil && !e.plan.Exists {
-		err = problem.New(v1alpha1.ReasonBrokerError, "the broker created %s and does not show it yet", e.Name)
+		err = reason.New(v1alpha1.ReasonBrokerError, "the broker created %s and does not show it yet", e.Name)
 	}
 	if err == nil {
 		err = e.record(ctx, mg)
@@ -134,8 +134,8 @@ func (e *external[M]) Create(ctx context.Context, mg M) (managed.ExternalCreatio
 }
 
 func (e *external[M]) createFailed(ctx context.Context, mg M, err error) error {
-	if pulsar.IsNotFound(err) && problem.Reason(err) == "" {
-		return problem.New(v1alpha1.ReasonParentMissing, "cannot create %s: %w", e.Name, err)
+	if pulsar.IsNotFound(err) && reason.Of(err) == "" {
+		return reason.New(v1alpha1.ReasonParentMissing, "cannot create %s: %w", e.Name, err)
 	}
 	// If it is certain that nothing was created, whatever has that name later is someone else's.
 	answer, _ := errors.AsType[*pulsar.Error](err)
@@ -163,10 +163,10 @@ func (e *external[M]) Delete(ctx context.Context, mg M) (managed.ExternalDelete,
 	}
 	err := e.thing.Delete(ctx)
 	// A waiting resource is still managed, so that an edit can clear the way.
-	if problem.Reason(err) == v1alpha1.ReasonDeletionBlocked && !e.frozen && may(mg, xpv2.ManagementActionUpdate) && len(e.plan.Changes) > 0 {
+	if reason.Of(err) == v1alpha1.ReasonDeletionBlocked && !e.frozen && may(mg, xpv2.ManagementActionUpdate) && len(e.plan.Changes) > 0 {
 		err = errors.Join(err, e.update(ctx, mg))
 	}
-	if err != nil && problem.Reason(err) == "" {
+	if err != nil && reason.Of(err) == "" {
 		err = fmt.Errorf("cannot delete %s: %w", e.Name, err)
 	}
 	return managed.ExternalDelete{}, e.fail(err)
@@ -176,7 +176,7 @@ func (e *external[M]) Delete(ctx context.Context, mg M) (managed.ExternalDelete,
 func (e *external[M]) conclude(ctx context.Context, failed []error) error {
 	problems := append(failed, e.plan.Problems...)
 	if len(failed) == 0 && len(e.plan.Changes) > 0 {
-		problems = append(problems, problem.New(v1alpha1.ReasonDrifted, "%s", describe(e.plan.Changes)))
+		problems = append(problems, reason.New(v1alpha1.ReasonDrifted, "%s", describe(e.plan.Changes)))
 	}
 	if !meta.WasDeleted(e.mg) {
 		problems = append(problems, e.publish(ctx))

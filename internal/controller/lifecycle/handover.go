@@ -12,14 +12,14 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/naming"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // release reports whether a deleted resource must leave its thing alone: another resource owns it,
 // or takes it over, as after a rename in Git.
 func (e *external[M]) release(ctx context.Context, mg M) (bool, error) {
 	if err := e.checkOwner(ctx, mg); err != nil {
-		if problem.Reason(err) == v1alpha1.ReasonConflict {
+		if reason.Of(err) == v1alpha1.ReasonConflict {
 			return true, nil
 		}
 		return false, err
@@ -51,7 +51,7 @@ func (r *reconciler[M]) bequeath(ctx context.Context, p *Pass, mg M) (err error)
 	if p.config, err = r.Configs.Get(ctx, mg); err == nil && p.config.ClusterID == pinnedCluster(mg) {
 		_, err = (&external[M]{reconciler: r, Pass: p}).release(ctx, mg)
 	}
-	if problem.Reason(err) != "" {
+	if reason.Of(err) != "" {
 		return nil
 	}
 	return err
@@ -71,11 +71,11 @@ func (e *external[M]) namesTheSame(ctx context.Context, other M) (bool, error) {
 	}
 	its := &Pass{env: e.Env, Kube: e.Kube, mg: other, await: e.await}
 	unresolved := its.resolveName(ctx)
-	if unresolved == nil && its.Name != e.Name || problem.Reason(unresolved) == v1alpha1.ReasonInvalidSpec {
+	if unresolved == nil && its.Name != e.Name || reason.Of(unresolved) == v1alpha1.ReasonInvalidSpec {
 		return false, nil
 	}
-	if err = cmp.Or(unresolved, err); err != nil && problem.Reason(err) != v1alpha1.ReasonNameMismatch {
-		return false, problem.New(v1alpha1.ReasonDeletionBlocked, "%s %s may be taking over %s, but is stuck (%s); mend or delete it", e.kind.Name, other.GetName(), e.Name, err)
+	if err = cmp.Or(unresolved, err); err != nil && reason.Of(err) != v1alpha1.ReasonNameMismatch {
+		return false, reason.New(v1alpha1.ReasonDeletionBlocked, "%s %s may be taking over %s, but is stuck (%s); mend or delete it", e.kind.Name, other.GetName(), e.Name, err)
 	}
 	return err == nil, nil
 }

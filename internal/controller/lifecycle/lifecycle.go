@@ -24,8 +24,8 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/config"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/queue"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
-	"github.com/provider-pulsar/provider-pulsar/internal/queue"
 )
 
 // A Kind is what is particular to one kind of managed resource.

@@ -16,7 +16,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/naming"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // pinnedName prefers the status, which users cannot edit. It returns the zero Name for no valid pin.
@@ -46,10 +46,10 @@ func (p *Pass) pinnedHere() bool {
 
 func (p *Pass) alreadyExists() error {
 	if cluster := pinnedCluster(p.before); cluster != "" {
-		return problem.New(v1alpha1.ReasonAlreadyExists,
+		return reason.New(v1alpha1.ReasonAlreadyExists,
 			"%s already exists on %s and adoptionPolicy is Fail; if that is the cluster %s that it is pinned on, give the config that clusterID", p.Name, p.config.ClusterID, cluster)
 	}
-	return problem.New(v1alpha1.ReasonAlreadyExists, "%s already exists in Pulsar and adoptionPolicy is Fail; choose another name, or set adoptionPolicy: Adopt", p.Name)
+	return reason.New(v1alpha1.ReasonAlreadyExists, "%s already exists in Pulsar and adoptionPolicy is Fail; choose another name, or set adoptionPolicy: Adopt", p.Name)
 }
 
 // pin binds a resource to its name, now that the broker has been read and before it is changed.

@@ -18,11 +18,11 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/naming"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 func notReady(field, format string, args ...any) error {
-	return problem.New(v1alpha1.ReasonReferenceNotReady, field+": "+format, args...)
+	return reason.New(v1alpha1.ReasonReferenceNotReady, field+": "+format, args...)
 }
 
 // Resolve returns the name that a link stands for, or the zero Name if it is not given.
@@ -32,7 +32,7 @@ func (p *Pass) Resolve(ctx context.Context, link v1alpha1.Link) (pulsar.Name, er
 	case link.Value != "":
 		name, err := naming.Parse(link.Kind, link.Value)
 		if err != nil {
-			return pulsar.Name{}, problem.New(v1alpha1.ReasonInvalidSpec, "%s: %w", link.Field, err)
+			return pulsar.Name{}, reason.New(v1alpha1.ReasonInvalidSpec, "%s: %w", link.Field, err)
 		}
 		return name, nil
 	case link.Ref != nil:

@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 func (p *Pass) secretName() string {
@@ -72,7 +72,7 @@ func (e *external[M]) publish(ctx context.Context) error {
 		}
 	case err != nil:
 	case secret.Labels[v1alpha1.LabelPublishedBy] != string(e.mg.GetUID()) && !e.inherits(secret):
-		return problem.New(v1alpha1.ReasonConflict, "writeConnectionSecretToRef: the Secret %s exists and is not this resource's; choose another name", key.Name)
+		return reason.New(v1alpha1.ReasonConflict, "writeConnectionSecretToRef: the Secret %s exists and is not this resource's; choose another name", key.Name)
 	case !maps.EqualFunc(secret.Data, details, bytes.Equal) || secret.Labels[v1alpha1.LabelPublishedBy] != string(e.mg.GetUID()):
 		secret.Data, secret.Labels[v1alpha1.LabelPublishedBy] = details, string(e.mg.GetUID())
 		err = e.kube.Update(ctx, secret, direct)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 func isReady(mg v1alpha1.Resource) bool {
@@ -36,7 +36,7 @@ func (p *Pass) advanced() bool {
 
 // resting reports whether trying again would be no more than a poll.
 func (p *Pass) resting() bool {
-	return problem.Reason(p.err) == v1alpha1.ReasonDrifted && !may(p.mg, xpv2.ManagementActionUpdate)
+	return reason.Of(p.err) == v1alpha1.ReasonDrifted && !may(p.mg, xpv2.ManagementActionUpdate)
 }
 
 // fail notes why the pass fell short, and returns an error that is safe to show.
@@ -47,7 +47,7 @@ func (p *Pass) fail(err error) error {
 	case kerrors.IsConflict(err):
 		p.err = err // The managed reconciler knows this one, and just starts again.
 	default:
-		p.err = problem.New(converge.Reason(err), "%s", p.Clean(err.Error()))
+		p.err = reason.New(converge.Reason(err), "%s", p.Clean(err.Error()))
 	}
 	return p.err
 }
@@ -61,12 +61,12 @@ func (p *Pass) setConditions() {
 		return xpv2.Condition{Type: xpv2.TypeReady, Status: status, Reason: reason, Message: message, LastTransitionTime: metav1.Now()}
 	}
 	if p.err == nil && synced.Reason == xpv2.ReasonReconcileError {
-		reason := v1alpha1.ReasonProviderError
+		why := v1alpha1.ReasonProviderError
 		if strings.Contains(synced.Message, "managementPolicies") {
-			reason = v1alpha1.ReasonInvalidSpec
+			why = v1alpha1.ReasonInvalidSpec
 			synced.Message = "managementPolicies: must be [\"*\"], or include Observe"
 		}
-		p.err = problem.New(reason, "%s", synced.Message)
+		p.err = reason.New(why, "%s", synced.Message)
 	}
 
 	switch {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // rounds bounds how often a pass plans again. One change can clear the way for another that was
@@ -57,7 +57,7 @@ func (e *external[M]) update(ctx context.Context, mg M) error {
 			return err
 		}
 		if !e.plan.Exists {
-			return problem.New(v1alpha1.ReasonDrifted, "%s was deleted while it was being changed", e.Name)
+			return reason.New(v1alpha1.ReasonDrifted, "%s was deleted while it was being changed", e.Name)
 		}
 		if len(e.plan.Changes) == 0 {
 			failed = nil
@@ -140,7 +140,7 @@ func (a *attempts) apply(ctx context.Context, mg v1alpha1.Resource, change conve
 		return converge.NotStored(change)
 	}
 	err := change.Apply(ctx)
-	dropped := problem.Reason(err) == v1alpha1.ReasonNotStored
+	dropped := reason.Of(err) == v1alpha1.ReasonNotStored
 	if err == nil || dropped {
 		counts[change.String()]++
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/guard"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // Kind is Topic.
@@ -26,12 +26,12 @@ const shadowSource = "PULSAR.SHADOW_SOURCE"
 func mentions(_ context.Context, _ *lifecycle.Pass, mg *v1alpha1.Topic) ([]pulsar.Name, error) {
 	names, err := policy.ShadowTopics(&mg.Spec.ForProvider.TopicPolicies)
 	if err != nil {
-		return nil, problem.New(v1alpha1.ReasonInvalidSpec, "%w", err)
+		return nil, reason.New(v1alpha1.ReasonInvalidSpec, "%w", err)
 	}
 	if text, ok := mg.Spec.ForProvider.Properties[shadowSource]; ok {
 		source, err := pulsar.ParseTopic(text)
 		if err != nil {
-			return nil, problem.New(v1alpha1.ReasonInvalidSpec, "properties: %s: %w", shadowSource, err)
+			return nil, reason.New(v1alpha1.ReasonInvalidSpec, "properties: %s: %w", shadowSource, err)
 		}
 		names = append(names, source)
 	}

@@ -15,9 +15,9 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
-	"github.com/provider-pulsar/provider-pulsar/internal/document"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // A declaration is a spec in the form that the worker reports.
@@ -29,7 +29,7 @@ type declaration struct {
 }
 
 func (d *declaration) refuse(field, format string, args ...any) {
-	d.problems = append(d.problems, problem.New(v1alpha1.ReasonInvalidSpec, "%s: %w", field, fmt.Errorf(format, args...)))
+	d.problems = append(d.problems, reason.New(v1alpha1.ReasonInvalidSpec, "%s: %w", field, fmt.Errorf(format, args...)))
 }
 
 // Mentions returns the Pulsar names in the spec of a Sink, Source or Function, or what is wrong with it.

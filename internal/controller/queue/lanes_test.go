@@ -11,7 +11,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 
-	"github.com/provider-pulsar/provider-pulsar/internal/queue"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/queue"
 )
 
 // A desk takes every item that a queue hands out. An item's lane is its first letter, unless it has moved.

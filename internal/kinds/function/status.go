@@ -10,9 +10,9 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/document"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 const (
@@ -50,9 +50,9 @@ func (e *Component) report(ctx context.Context, c document.Comparison, found doc
 	state := v1alpha1.ComponentState{Name: e.Name.String(), ConfigKeys: found.Child(e.configs).Keys()}
 	switch s, err := e.status(ctx); {
 	case err != nil:
-		notRunning = problem.New(v1alpha1.ReasonNotRunning, "cannot tell whether the instances run: %w", err)
+		notRunning = reason.New(v1alpha1.ReasonNotRunning, "cannot tell whether the instances run: %w", err)
 	case !s.running():
-		notRunning = problem.New(v1alpha1.ReasonNotRunning, "%d of %d instances run: %s",
+		notRunning = reason.New(v1alpha1.ReasonNotRunning, "%d of %d instances run: %s",
 			s.NumRunning, s.NumInstances, cmp.Or(headline(s.failure()), "the others are starting, or were stopped by hand"))
 		fallthrough
 	default:

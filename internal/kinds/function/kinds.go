@@ -7,7 +7,7 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/document"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
 )
 
 // A kind says what is particular to sinks, sources or functions.

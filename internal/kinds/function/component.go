@@ -11,8 +11,8 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
-	"github.com/provider-pulsar/provider-pulsar/internal/document"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // A Component is a sink, source or function, for the length of one pass.
@@ -145,7 +145,7 @@ func (e *Component) Create(ctx context.Context) error {
 		return err
 	}
 	if !slices.ContainsFunc(e.code, func(field string) bool { return wanted.Get(field) != nil }) {
-		return problem.New(v1alpha1.ReasonInvalidSpec, "%s: must say where the code is, such as builtin://NAME", strings.Join(e.code, " or "))
+		return reason.New(v1alpha1.ReasonInvalidSpec, "%s: must say where the code is, such as builtin://NAME", strings.Join(e.code, " or "))
 	}
 	if _, consumes := e.rules[cleanupSubscription]; consumes {
 		// The worker's own default is true, which would let a delete by hand drop the backlog.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // A Store is where a document is kept.
@@ -39,7 +39,7 @@ func (c Comparison) Plan(store Store) converge.Plan {
 		change.Found, change.Wanted = describe(c.toMend(field))
 		change.Apply = func(ctx context.Context) error {
 			if refusal != nil {
-				return problem.New(converge.Reason(refusal), "part of the same update")
+				return reason.New(converge.Reason(refusal), "part of the same update")
 			}
 			if !written {
 				if written, refusal = true, store.Write(ctx, c.Next); refusal != nil {
@@ -69,7 +69,7 @@ func (c Comparison) Creation() converge.Plan {
 
 // Immutable reports a difference that no update can mend.
 func Immutable(field, found, wanted string) error {
-	return problem.New(v1alpha1.ReasonInvalidSpec,
+	return reason.New(v1alpha1.ReasonInvalidSpec,
 		"%s: found %s, wanted %s, and Pulsar cannot change it; declare what was found, or delete the resource and create it again", field, found, wanted)
 }
 

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/document"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
 )
 
 // path returns the worker's path of a sink, source or function.

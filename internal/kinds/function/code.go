@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/provider-pulsar/provider-pulsar/internal/document"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/document"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
 	"github.com/provider-pulsar/provider-pulsar/internal/guard"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
