@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"net/http"
-	"strconv"
 )
 
 // Compactor is the subscription through which the broker compacts a topic.
@@ -30,13 +29,22 @@ func (c *Client) Subscribe(ctx context.Context, topic Name, subscription string,
 	if s.Earliest {
 		position = -1
 	}
-	err := Send(ctx, c, http.MethodPut, topic.SubscriptionPath(subscription)+"?replicated="+strconv.FormatBool(s.Replicated), struct {
+	err := Send(ctx, c, http.MethodPut, topic.SubscriptionPath(subscription), struct {
 		Ledger     int64             `json:"ledgerId"`
 		Entry      int64             `json:"entryId"`
 		Properties map[string]string `json:"properties,omitempty"`
 	}{position, position, s.Properties})
-	if Status(err) == http.StatusConflict {
+	if err != nil && Status(err) != http.StatusConflict {
+		return err
+	}
+	if !s.Replicated {
 		return nil
 	}
-	return err
+	// The call above can take this flag too, but the broker then shows it and forgets it at the next unload.
+	return c.SetReplicated(ctx, topic, subscription, true)
+}
+
+// SetReplicated says whether a subscription's position is kept in step across clusters.
+func (c *Client) SetReplicated(ctx context.Context, topic Name, subscription string, replicated bool) error {
+	return Send(ctx, c, http.MethodPost, topic.SubscriptionPath(subscription, "replicatedSubscriptionStatus"), replicated)
 }
