@@ -38,6 +38,8 @@ const (
 	ReasonRefused xpv2.ConditionReason = "Refused"
 	// ReasonNotStored means that the broker accepted a value and does not hold it.
 	ReasonNotStored xpv2.ConditionReason = "NotStored"
+	// ReasonMigrated means that the topic was migrated to a scalable topic, where the spec cannot be applied.
+	ReasonMigrated xpv2.ConditionReason = "Migrated"
 	// ReasonTopicPoliciesDisabled means that the broker has topicLevelPoliciesEnabled=false.
 	ReasonTopicPoliciesDisabled xpv2.ConditionReason = "TopicPoliciesDisabled"
 	// ReasonPartitionMismatch means that the topic has partitions that cannot become the declared ones.

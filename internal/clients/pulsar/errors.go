@@ -1,6 +1,7 @@
 package pulsar
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,8 @@ type Error struct {
 	// FromBroker is true if the answer has the form of Pulsar's own. A proxy's page, and the page for
 	// a path that Pulsar does not serve, do not.
 	FromBroker bool
+	// jettyPage is true for an error page of the broker's own web server.
+	jettyPage bool
 }
 
 func (e *Error) Error() string {
@@ -49,6 +52,12 @@ func Status(err error) int {
 func IsNotFound(err error) bool {
 	e, ok := errors.AsType[*Error](err)
 	return ok && e.FromBroker && e.Status == http.StatusNotFound
+}
+
+// isUnserved reports whether the broker itself, and not a proxy before it, said that it has no such call.
+func isUnserved(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.jettyPage && e.Status == http.StatusNotFound
 }
 
 // IgnoreNotFound returns nil in place of an error for which IsNotFound holds.
@@ -93,7 +102,7 @@ func newError(status int, body []byte) *Error {
 	if json.Unmarshal(body, &reply) == nil && reply.Reason != nil {
 		e.Reason, e.FromBroker = *reply.Reason, true
 	} else if m := htmlTitle.FindSubmatch(body); m != nil {
-		e.Reason = html.UnescapeString(string(m[1]))
+		e.Reason, e.jettyPage = html.UnescapeString(string(m[1])), bytes.Contains(body, []byte("<th>URI:</th>"))
 	} else if traceMessage.Match(body) {
 		e.Reason = string(body)
 	}
