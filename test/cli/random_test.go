@@ -128,7 +128,7 @@ var (
 
 func escape(segment string) string { return strings.ReplaceAll(url.QueryEscape(segment), "+", "%20") }
 
-// populate fills a tenant at random. The namespace "all" and one topic have every policy; the namespace "idle" deletes
+// populate fills a tenant at random. The namespace "all" and three topics have every policy; the namespace "idle" deletes
 // idle topics. It returns the policies that it has set, by admin path, and the paths that read the rest.
 func populate(t testenv.T, admin testenv.Admin, tenant string, d dice) (set map[string]policies.Cases, reads []string) {
 	set = map[string]policies.Cases{}
@@ -143,6 +143,12 @@ func populate(t testenv.T, admin testenv.Admin, tenant string, d dice) (set map[
 	admin.CreateTenant(tenant, "ops", "CN=Admin, O=Acme")
 	admin.CreateNamespace(tenant + "/all")
 	apply("namespaces/"+tenant+"/all", policies.Namespace, 1)
+	admin.CreateNamespace(tenant + "/mirrored")
+	source, shadow := tenant+"/mirrored/source", tenant+"/mirrored/shadow"
+	admin.Put("persistent/"+source, "")
+	admin.Put("persistent/"+shadow, `{"PULSAR.SHADOW_SOURCE":"persistent://`+source+`"}`)
+	admin.Post("persistent/"+shadow+"/retention", `{"retentionTimeInMinutes":-1,"retentionSizeInMB":-1}`)
+	admin.Put("persistent/"+source+"/shadowTopics", `["persistent://`+shadow+`"]`)
 
 	for i, namespace := range []string{"idle", "Shop_2", "a.b=c"} {
 		full := tenant + "/" + namespace
@@ -180,7 +186,7 @@ func populate(t testenv.T, admin testenv.Admin, tenant string, d dice) (set map[
 			}
 			reads = append(reads, base+"/partitions", base+"/permissions")
 			if hasAll {
-				apply(base, policies.Topic, 1)
+				apply(base, policies.Topic.Without("shadowTopics"), 1)
 			} else {
 				apply(base, policies.Topic.Without(demanding...), 0.2)
 			}

@@ -12,7 +12,7 @@ var stack *testenv.Stack
 
 func TestMain(m *testing.M) {
 	testenv.Main(m, func(t testenv.T) {
-		stack = testenv.StartStack(t, testenv.StartPulsar(t, testenv.PulsarOptions{}))
+		stack = testenv.StartStack(t, testenv.StartPulsar(t, testenv.PulsarOptions{Conf: testenv.Conf{"enableShadowTopics": "true"}}))
 	})
 }
 
