@@ -33,7 +33,7 @@ type Component struct {
 	// may have. The default is the external name, else metadata.name.
 	// +kubebuilder:validation:MaxLength=767
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/)?[-=:.A-Za-z0-9_]+$') && !self.matches('(^|/)[.][.]?(/|$)')",message="must be a name or tenant/namespace/name, in letters, digits and -=:._, such as acme/shop/archive"
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="name is immutable"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf || self.endsWith('/' + oldSelf) || oldSelf.endsWith('/' + self)",message="name is immutable"
 	// +optional
 	Name string `json:"name,omitempty"`
 

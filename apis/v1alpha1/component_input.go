@@ -10,9 +10,8 @@ import (
 // +kubebuilder:validation:XValidation:rule="!(has(self.deadLetterTopic) && has(self.deadLetterTopicRef))",message="give only one of deadLetterTopic and deadLetterTopicRef"
 // +kubebuilder:validation:XValidation:rule="has(self.maxMessageRetries) || !(has(self.deadLetterTopic) || has(self.deadLetterTopicRef))",message="a dead-letter topic needs maxMessageRetries"
 type InputRefs struct {
-	// Topic resources to consume, beside inputs. Immutable.
+	// Topic resources to consume, beside inputs. The topics that they stand for cannot change, but a resource may be renamed.
 	// +kubebuilder:validation:MaxItems=100
-	// +kubebuilder:validation:XValidation:rule="self.map(r, r.name) == oldSelf.map(r, r.name)",message="inputRefs is immutable"
 	// +optional
 	InputRefs []xpv2.NamespacedReference `json:"inputRefs,omitempty"`
 	// The Topic resource that stands for deadLetterTopic.
@@ -28,12 +27,12 @@ type InputRefs struct {
 type InputConfig struct {
 	// The topics to consume. Immutable.
 	// +kubebuilder:validation:MaxItems=100
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="inputs is immutable"
+	// +kubebuilder:validation:XValidation:rule="size(self) == size(oldSelf) && self.all(t, t in oldSelf || 'persistent://' + t in oldSelf || t.startsWith('persistent://') && t.substring(13) in oldSelf)",message="inputs is immutable"
 	// +listType=set
 	// +optional
 	Inputs []TopicName `json:"inputs,omitempty"`
 	// Consumes the topics of one namespace that match a regular expression, such as acme/shop/orders-.*. Immutable.
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="topicsPattern is immutable"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf || self == 'persistent://' + oldSelf || oldSelf == 'persistent://' + self",message="topicsPattern is immutable"
 	// +optional
 	TopicsPattern TopicName `json:"topicsPattern,omitempty"`
 	// How to consume each topic or pattern, by its full name. A key is an input too, and the set of inputs is immutable.

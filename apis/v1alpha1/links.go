@@ -34,7 +34,7 @@ type TopicLink struct {
 	// The topic, as tenant/namespace/topic with an optional scheme.
 	// +kubebuilder:validation:MaxLength=1024
 	// +kubebuilder:validation:XValidation:rule="self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$') && !self.matches('(^|/)[.][.]?(/|$)')",message="must be a full topic name, such as acme/shop/orders or persistent://acme/shop/orders"
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="topic is immutable"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf || self == 'persistent://' + oldSelf || oldSelf == 'persistent://' + self",message="topic is immutable"
 	// +optional
 	Topic string `json:"topic,omitempty"`
 	// The Topic resource that stands for the topic.

@@ -14,7 +14,7 @@ type NamespaceParameters struct {
 	// The full name, tenant/namespace, or a short one beside a tenant. The default is the external name, else metadata.name.
 	// +kubebuilder:validation:MaxLength=511
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([-=:.A-Za-z0-9_]+/)?[-=:.A-Za-z0-9_]+$') && !self.matches('(^|/)[.][.]?(/|$)')",message="must be namespace or tenant/namespace, in letters, digits and -=:._, such as acme/shop"
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="name is immutable"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf || self.endsWith('/' + oldSelf) || oldSelf.endsWith('/' + self)",message="name is immutable"
 	// +optional
 	Name string `json:"name,omitempty"`
 	// The tenant's name.

@@ -26,7 +26,7 @@ type SchemaObservation struct {
 
 	// The version's number.
 	Version int64 `json:"version"`
-	// Ties the declared definition to this version, where only the broker can tell that they mean the same.
+	// Set while newer versions exist. It saves listing all versions again until the latest or the declared one changes.
 	// +optional
 	Digest string `json:"digest,omitempty"`
 }

@@ -9,8 +9,7 @@ import (
 // SinkParameters declare a sink.
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.maxMessageRetries) || !has(oldSelf.maxMessageRetries) || self.maxMessageRetries == oldSelf.maxMessageRetries",message="maxMessageRetries is immutable"
-// +kubebuilder:validation:XValidation:rule="!has(self.deadLetterTopic) || !has(oldSelf.deadLetterTopic) || self.deadLetterTopic == oldSelf.deadLetterTopic",message="deadLetterTopic is immutable"
-// +kubebuilder:validation:XValidation:rule="!has(self.deadLetterTopicRef) || !has(oldSelf.deadLetterTopicRef) || self.deadLetterTopicRef.name == oldSelf.deadLetterTopicRef.name",message="deadLetterTopicRef is immutable"
+// +kubebuilder:validation:XValidation:rule="!has(self.deadLetterTopic) || !has(oldSelf.deadLetterTopic) || self.deadLetterTopic == oldSelf.deadLetterTopic || self.deadLetterTopic == 'persistent://' + oldSelf.deadLetterTopic || oldSelf.deadLetterTopic == 'persistent://' + self.deadLetterTopic",message="deadLetterTopic is immutable"
 // +kubebuilder:validation:XValidation:rule="!has(self.inputSpecs) || self.inputSpecs.all(k, !has(self.inputSpecs[k].schemaProperties))",message="inputSpecs: the worker drops the schemaProperties of a sink"
 type SinkParameters struct {
 	Component  `json:",inline"`

@@ -15,7 +15,7 @@ type SubscriptionParameters struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=1536
 	// +kubebuilder:validation:XValidation:rule="!self.matches('(^|/)[.][.]?(/|$)')",message="no part between slashes can be . or .."
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="name is immutable"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf || self.startsWith('persistent://') != oldSelf.startsWith('persistent://') && (self.endsWith('/' + oldSelf) || oldSelf.endsWith('/' + self))",message="name is immutable"
 	// +optional
 	Name string `json:"name,omitempty"`
 

@@ -18,8 +18,8 @@ type TopicParameters struct {
 	// The default is the external name, else metadata.name.
 	// +kubebuilder:validation:MaxLength=1024
 	// +kubebuilder:validation:XValidation:rule="self.matches('^(((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/)?[^/]+$') && !self.matches('(^|/)[.][.]?(/|$)')",message="must be orders, acme/shop/orders or persistent://acme/shop/orders, with no further / and no part that is . or .."
-	// +kubebuilder:validation:XValidation:rule="!self.matches('-partition-[^/]*$')",message="Pulsar reserves -partition- for the partitions of a topic; use partitions instead"
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="name is immutable"
+	// +kubebuilder:validation:XValidation:rule="!self.matches('-partition-(0|[1-9][0-9]{0,8})$')",message="this is the name of one partition; name its topic, and use partitions"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf || self.endsWith('/' + oldSelf) || oldSelf.endsWith('/' + self)",message="name is immutable"
 	// +optional
 	Name string `json:"name,omitempty"`
 

@@ -186,7 +186,8 @@ spec:
                         or an http, https or file URL
                       rule: self.matches('^(builtin|function|sink|source|https?|file)://[^[:space:]]+$')
                   inputRefs:
-                    description: Topic resources to consume, beside inputs. Immutable.
+                    description: Topic resources to consume, beside inputs. The topics
+                      that they stand for cannot change, but a resource may be renamed.
                     items:
                       description: A NamespacedReference to a named object.
                       properties:
@@ -226,9 +227,6 @@ spec:
                       type: object
                     maxItems: 100
                     type: array
-                    x-kubernetes-validations:
-                    - message: inputRefs is immutable
-                      rule: self.map(r, r.name) == oldSelf.map(r, r.name)
                   inputSpecs:
                     additionalProperties:
                       description: ConsumerConfig says how one input is consumed.
@@ -344,7 +342,9 @@ spec:
                     x-kubernetes-list-type: set
                     x-kubernetes-validations:
                     - message: inputs is immutable
-                      rule: self == oldSelf
+                      rule: size(self) == size(oldSelf) && self.all(t, t in oldSelf
+                        || 'persistent://' + t in oldSelf || t.startsWith('persistent://')
+                        && t.substring(13) in oldSelf)
                   jar:
                     description: |-
                       Java code: builtin://NAME, a package such as function://acme/shop/enrich@v1, or a URL that the worker fetches.
@@ -420,7 +420,8 @@ spec:
                       rule: self.matches('^([-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/)?[-=:.A-Za-z0-9_]+$')
                         && !self.matches('(^|/)[.][.]?(/|$)')
                     - message: name is immutable
-                      rule: self == oldSelf
+                      rule: self == oldSelf || self.endsWith('/' + oldSelf) || oldSelf.endsWith('/'
+                        + self)
                   namespace:
                     description: The Pulsar namespace, as tenant/namespace.
                     maxLength: 511
@@ -798,7 +799,8 @@ spec:
                     type: string
                     x-kubernetes-validations:
                     - message: topicsPattern is immutable
-                      rule: self == oldSelf
+                      rule: self == oldSelf || self == 'persistent://' + oldSelf ||
+                        oldSelf == 'persistent://' + self
                     - message: must be a full topic name, such as acme/shop/orders
                         or persistent://acme/shop/orders
                       rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')

@@ -202,7 +202,8 @@ spec:
                       rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
                         && !self.matches('(^|/)[.][.]?(/|$)')
                     - message: topic is immutable
-                      rule: self == oldSelf
+                      rule: self == oldSelf || self == 'persistent://' + oldSelf ||
+                        oldSelf == 'persistent://' + self
                   topicRef:
                     description: The Topic resource that stands for the topic.
                     properties:

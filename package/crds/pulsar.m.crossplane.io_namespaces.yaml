@@ -343,7 +343,8 @@ spec:
                       rule: self.matches('^([-=:.A-Za-z0-9_]+/)?[-=:.A-Za-z0-9_]+$')
                         && !self.matches('(^|/)[.][.]?(/|$)')
                     - message: name is immutable
-                      rule: self == oldSelf
+                      rule: self == oldSelf || self.endsWith('/' + oldSelf) || oldSelf.endsWith('/'
+                        + self)
                   offloadDeletionLag:
                     description: How long an offloaded ledger stays in BookKeeper.
                     maxLength: 40

@@ -192,7 +192,8 @@ spec:
                     - name
                     type: object
                   inputRefs:
-                    description: Topic resources to consume, beside inputs. Immutable.
+                    description: Topic resources to consume, beside inputs. The topics
+                      that they stand for cannot change, but a resource may be renamed.
                     items:
                       description: A NamespacedReference to a named object.
                       properties:
@@ -232,9 +233,6 @@ spec:
                       type: object
                     maxItems: 100
                     type: array
-                    x-kubernetes-validations:
-                    - message: inputRefs is immutable
-                      rule: self.map(r, r.name) == oldSelf.map(r, r.name)
                   inputSpecs:
                     additionalProperties:
                       description: ConsumerConfig says how one input is consumed.
@@ -350,7 +348,9 @@ spec:
                     x-kubernetes-list-type: set
                     x-kubernetes-validations:
                     - message: inputs is immutable
-                      rule: self == oldSelf
+                      rule: size(self) == size(oldSelf) && self.all(t, t in oldSelf
+                        || 'persistent://' + t in oldSelf || t.startsWith('persistent://')
+                        && t.substring(13) in oldSelf)
                   logTopic:
                     description: The topic that receives the instances' logs. The
                       default is none. Removing the field leaves it as it is.
@@ -416,7 +416,8 @@ spec:
                       rule: self.matches('^([-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/)?[-=:.A-Za-z0-9_]+$')
                         && !self.matches('(^|/)[.][.]?(/|$)')
                     - message: name is immutable
-                      rule: self == oldSelf
+                      rule: self == oldSelf || self.endsWith('/' + oldSelf) || oldSelf.endsWith('/'
+                        + self)
                   namespace:
                     description: The Pulsar namespace, as tenant/namespace.
                     maxLength: 511
@@ -621,7 +622,8 @@ spec:
                     type: string
                     x-kubernetes-validations:
                     - message: topicsPattern is immutable
-                      rule: self == oldSelf
+                      rule: self == oldSelf || self == 'persistent://' + oldSelf ||
+                        oldSelf == 'persistent://' + self
                     - message: must be a full topic name, such as acme/shop/orders
                         or persistent://acme/shop/orders
                       rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
@@ -650,10 +652,9 @@ spec:
                     || self.maxMessageRetries == oldSelf.maxMessageRetries'
                 - message: deadLetterTopic is immutable
                   rule: '!has(self.deadLetterTopic) || !has(oldSelf.deadLetterTopic)
-                    || self.deadLetterTopic == oldSelf.deadLetterTopic'
-                - message: deadLetterTopicRef is immutable
-                  rule: '!has(self.deadLetterTopicRef) || !has(oldSelf.deadLetterTopicRef)
-                    || self.deadLetterTopicRef.name == oldSelf.deadLetterTopicRef.name'
+                    || self.deadLetterTopic == oldSelf.deadLetterTopic || self.deadLetterTopic
+                    == ''persistent://'' + oldSelf.deadLetterTopic || oldSelf.deadLetterTopic
+                    == ''persistent://'' + self.deadLetterTopic'
                 - message: 'inputSpecs: the worker drops the schemaProperties of a
                     sink'
                   rule: '!has(self.inputSpecs) || self.inputSpecs.all(k, !has(self.inputSpecs[k].schemaProperties))'

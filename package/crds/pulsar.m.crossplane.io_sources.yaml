@@ -210,7 +210,8 @@ spec:
                       rule: self.matches('^([-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/)?[-=:.A-Za-z0-9_]+$')
                         && !self.matches('(^|/)[.][.]?(/|$)')
                     - message: name is immutable
-                      rule: self == oldSelf
+                      rule: self == oldSelf || self.endsWith('/' + oldSelf) || oldSelf.endsWith('/'
+                        + self)
                   namespace:
                     description: The Pulsar namespace, as tenant/namespace.
                     maxLength: 511

@@ -92,7 +92,9 @@ spec:
                     - message: no part between slashes can be . or ..
                       rule: '!self.matches(''(^|/)[.][.]?(/|$)'')'
                     - message: name is immutable
-                      rule: self == oldSelf
+                      rule: self == oldSelf || self.startsWith('persistent://') !=
+                        oldSelf.startsWith('persistent://') && (self.endsWith('/'
+                        + oldSelf) || oldSelf.endsWith('/' + self))
                   position:
                     description: |-
                       Where a new subscription starts, used at creation only. The default is Latest. Where only some partitions lack it,
@@ -123,7 +125,8 @@ spec:
                       rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
                         && !self.matches('(^|/)[.][.]?(/|$)')
                     - message: topic is immutable
-                      rule: self == oldSelf
+                      rule: self == oldSelf || self == 'persistent://' + oldSelf ||
+                        oldSelf == 'persistent://' + self
                   topicRef:
                     description: The Topic resource that stands for the topic.
                     properties:

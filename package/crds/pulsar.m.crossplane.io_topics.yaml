@@ -307,11 +307,12 @@ spec:
                         with no further / and no part that is . or ..
                       rule: self.matches('^(((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/)?[^/]+$')
                         && !self.matches('(^|/)[.][.]?(/|$)')
-                    - message: Pulsar reserves -partition- for the partitions of a
-                        topic; use partitions instead
-                      rule: '!self.matches(''-partition-[^/]*$'')'
+                    - message: this is the name of one partition; name its topic,
+                        and use partitions
+                      rule: '!self.matches(''-partition-(0|[1-9][0-9]{0,8})$'')'
                     - message: name is immutable
-                      rule: self == oldSelf
+                      rule: self == oldSelf || self.endsWith('/' + oldSelf) || oldSelf.endsWith('/'
+                        + self)
                   namespace:
                     description: The Pulsar namespace, as tenant/namespace.
                     maxLength: 511
@@ -1413,8 +1414,9 @@ spec:
                       the latest for an observer that declares none.
                     properties:
                       digest:
-                        description: Ties the declared definition to this version,
-                          where only the broker can tell that they mean the same.
+                        description: Set while newer versions exist. It saves listing
+                          all versions again until the latest or the declared one
+                          changes.
                         type: string
                       properties:
                         additionalProperties:

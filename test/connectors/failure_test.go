@@ -128,7 +128,6 @@ func TestBadSpecsAreRefusedAtApply(t *testing.T) {
 		{"Function", "", "jar: builtin://a, py: function://a/b/c", "only one of"},
 		{"Function", "", "windowConfig: {maxLagMs: 1}", "windowLengthCount"},
 		{"Sink", "inputs: [a/b/c]", "inputs: [a/b/d]", "immutable"},
-		{"Sink", "inputRefs: [{name: a}]", "inputRefs: [{name: b}]", "immutable"},
 		{"Sink", "inputSpecs: {a/b/c: {}}", "inputSpecs: {a/b/d: {}}", "immutable"},
 		{"Sink", "sourceSubscriptionName: a", "sourceSubscriptionName: b", "immutable"},
 		{"Sink", "autoAck: true", "autoAck: false", "immutable"},

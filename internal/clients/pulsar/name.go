@@ -58,13 +58,14 @@ func ParseTopic(s string) (Name, error) {
 		domain, rest = NonPersistent, after
 	}
 	n, topic, err := inNamespace(rest, "persistent://acme/shop/orders")
+	whole, _, isPartition := CutPartition(topic)
 	switch {
 	case err != nil:
 		return Name{}, err
 	case strings.Contains(topic, "/"):
 		return Name{}, fmt.Errorf("topic %q cannot contain /", topic)
-	case strings.Contains(topic, "-partition-"):
-		return Name{}, fmt.Errorf("topic %q cannot contain -partition-, which Pulsar reserves for partitions", topic)
+	case isPartition:
+		return Name{}, fmt.Errorf("topic %q has a name that Pulsar reserves for a partition of %q; name that topic instead", topic, whole)
 	case IsSystemTopic(topic):
 		return Name{}, fmt.Errorf("topic %q is one of Pulsar's own", topic)
 	}
@@ -108,10 +109,13 @@ func HasScheme(s string) bool {
 	return strings.HasPrefix(s, Persistent+"://") || strings.HasPrefix(s, NonPersistent+"://")
 }
 
-var systemTopic = regexp.MustCompile(`^(__change_events|__transaction_.*|.*__transaction_pending_ack)(-partition-\d+)?$`)
+var systemTopic = regexp.MustCompile(`^(__change_events|__transaction_buffer_snapshot(_segments|_indexes)?|__transaction_log_.*|.*__transaction_pending_ack)$`)
 
 // IsSystemTopic reports whether Pulsar keeps a topic of this short name for itself.
-func IsSystemTopic(topic string) bool { return systemTopic.MatchString(topic) }
+func IsSystemTopic(topic string) bool {
+	whole, _, _ := CutPartition(topic)
+	return systemTopic.MatchString(whole)
+}
 
 func inNamespace(s, example string) (namespace Name, rest string, err error) {
 	parts := strings.SplitN(s, "/", 3)
@@ -193,20 +197,26 @@ func (n Name) InNamespace() Name { return Name{Tenant: n.Tenant, Namespace: n.Na
 
 // Partition returns the name of one partition of a topic.
 func (n Name) Partition(i int) Name {
-	n.Topic = fmt.Sprintf("%s-partition-%d", n.Topic, i)
+	n.Topic += partitionInfix + strconv.Itoa(i)
 	return n
 }
 
-var partitionName = regexp.MustCompile(`^(.+)-partition-(\d{1,9})$`)
+const partitionInfix = "-partition-"
 
-// CutPartition splits a partition's name, short or full, into its topic's and its index. Any other name comes back whole.
+// CutPartition splits a partition's name, short or full, into its topic's name and its index. Any other name comes
+// back whole. As in the broker, only a plain 32-bit number at the very end is an index: t-partition-1-sub-DLQ and
+// t-partition-01 are topics of their own.
 func CutPartition(name string) (topic string, index int, found bool) {
-	m := partitionName.FindStringSubmatch(name)
-	if m == nil {
+	at := strings.LastIndex(name, partitionInfix)
+	if at < 0 {
 		return name, 0, false
 	}
-	index, _ = strconv.Atoi(m[2]) // Nine digits always fit.
-	return m[1], index, true
+	digits := name[at+len(partitionInfix):]
+	number, err := strconv.ParseUint(digits, 10, 31)
+	if err != nil || strconv.FormatUint(number, 10) != digits {
+		return name, 0, false
+	}
+	return name[:at], int(number), true
 }
 
 // Path returns the escaped admin path of the tenant, namespace or topic that n is, or that its Local is in,

@@ -1,6 +1,7 @@
 package pulsar
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"strings"
@@ -36,6 +37,26 @@ func TestBadTopicNamesAreRefused(t *testing.T) {
 	} {
 		if _, err := ParseTopic(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestOnlyARealPartitionsNameIsReserved(t *testing.T) {
+	for topic, whole := range map[string]string{
+		"t-partition-0":                     "t",
+		"t-partition-2147483647":            "t",
+		"t-partition-1-sub-DLQ-partition-2": "t-partition-1-sub-DLQ",
+		"t-partition-1-sub-DLQ":             "",
+		"t-partition-":                      "",
+		"t-partition-01":                    "",
+		"t-partition--1":                    "",
+		"t-partition-+1":                    "",
+		"t-partition-2147483648":            "",
+		"__transaction_report":              "",
+	} {
+		got, _, isPartition := CutPartition(topic)
+		if _, err := ParseTopic("acme/shop/" + topic); isPartition != (whole != "") || isPartition != (err != nil) || got != cmp.Or(whole, topic) {
+			t.Errorf("%s: cut to %s, parsed with %v", topic, got, err)
 		}
 	}
 }
