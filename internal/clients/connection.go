@@ -15,8 +15,6 @@ import (
 	"time"
 	"unicode"
 
-	"golang.org/x/time/rate"
-
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
@@ -33,20 +31,20 @@ type Settings struct {
 
 // Limits keep one connection from flooding a broker. A zero value gets a default.
 type Limits struct {
-	// Rate is in calls a second.
+	// Rate is the most calls a second.
 	Rate float64
 	// InFlight is the most calls at once.
 	InFlight int
-	// Timeout is the deadline of one call, with its waiting and its redirects.
+	// Timeout is the deadline of one call, including the wait for its turn and any redirects.
 	Timeout time.Duration
 }
 
 // A Connection calls one cluster with one credential.
 type Connection struct {
 	*pulsar.Client
-	// ID is a digest of the settings.
+	// ID is a digest of the settings, so it changes whenever one of them does.
 	ID string
-	// CA is that of the settings.
+	// CA holds the trusted certificates from the settings, in PEM.
 	CA []byte
 
 	transport *transport
@@ -71,9 +69,11 @@ func New(s Settings, l Limits) (*Connection, error) {
 		next:        keepAlive(tlsConfig, l.InFlight),
 		bearer:      bearer,
 		timeout:     l.Timeout,
-		limiter:     rate.NewLimiter(rate.Limit(l.Rate), l.InFlight),
-		slots:       make(chan struct{}, l.InFlight),
-		statusSlots: make(chan struct{}, maxStatusCalls),
+		pace:        newPace(l),
+		sizeClasses: newSizeClasses(),
+		slots:       make(slots, l.InFlight),
+		statusSlots: make(slots, maxStatusCalls),
+		retrySlots:  make(slots, max(l.InFlight/2, 1)),
 	}
 	return &Connection{Client: pulsar.NewClient(s.URL, t), ID: s.digest(), CA: s.CA, transport: t, key: strings.TrimSpace(string(s.Key))}, nil
 }
@@ -86,7 +86,7 @@ func (c *Connection) Secrets() []string {
 	return slices.DeleteFunc(append(c.transport.bearer.secrets(), c.key), func(s string) bool { return s == "" })
 }
 
-// NormalizeURL gives one spelling to URLs that differ in case, default port or final slashes.
+// NormalizeURL returns the same text for URLs that differ only in case, a default port or trailing slashes.
 func NormalizeURL(raw string) string {
 	u, err := url.Parse(raw)
 	if err != nil {
@@ -146,11 +146,12 @@ func (s Settings) bearer(timeout time.Duration) (bearer, error) {
 
 func keepAlive(config *tls.Config, sockets int) *http.Transport {
 	return &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		TLSClientConfig:     config,
-		TLSHandshakeTimeout: 10 * time.Second,
-		MaxIdleConnsPerHost: sockets,
-		// A broker closes an idle socket after 30 seconds, and a write sent just then would fail.
+		Proxy:                  http.ProxyFromEnvironment,
+		TLSClientConfig:        config,
+		TLSHandshakeTimeout:    10 * time.Second,
+		MaxIdleConnsPerHost:    sockets,
+		MaxResponseHeaderBytes: pulsar.SmallReply,
+		// A broker closes an idle socket after 30 seconds, and a write sent at that moment would fail.
 		IdleConnTimeout: 25 * time.Second,
 		// Most replies are a few bytes, and compressing them costs the broker more than it saves.
 		DisableCompression: true,

@@ -25,9 +25,10 @@ import (
 )
 
 const (
-	// assumedLifetime is for a token whose issuer states none.
+	// assumedLifetime applies to a token that comes without expires_in.
 	assumedLifetime = time.Hour
-	// maxIssuerBackoff is the longest wait after a failure, and the shortest between tokens that the broker refuses.
+	// maxIssuerBackoff is the longest wait after the issuer fails. It is also the least age at which a token
+	// that the broker refuses is replaced.
 	maxIssuerBackoff = 30 * time.Second
 )
 
@@ -45,7 +46,7 @@ func (o OAuth2) complete() (OAuth2, error) {
 		Audience     string `json:"audience"`
 		Scope        string `json:"scope"`
 	}
-	// The decoder's error would quote the file.
+	// The decoder's error is left out, since it could quote the secret.
 	if len(o.KeyFile) > 0 && json.Unmarshal(o.KeyFile, &file) != nil {
 		return o, unusable("credentials.oauth2.keySecretRef: must be a JSON object with client_id and client_secret")
 	}
@@ -63,12 +64,16 @@ func (o OAuth2) complete() (OAuth2, error) {
 	return o, nil
 }
 
-// An issuer keeps one access token, and renews it ahead of time so that calls need not wait.
+// An issuer keeps one access token, and renews it in the background halfway through its life.
+//
+// oauth2.ReuseTokenSourceWithExpiry cannot take its place. It renews under a lock that ignores the caller's
+// deadline, so a slow issuer would stall every call. When an early renewal fails, it fails the call although the old
+// token is still good, and then asks the issuer again for each call. It also cannot drop a token that the broker refuses.
 type issuer struct {
 	url     string
 	http    *http.Client
 	timeout time.Duration
-	// grant belongs to the renewal that is under way.
+	// Only the one renewal that is under way changes grant.
 	grant *clientcredentials.Config
 
 	mu                      sync.Mutex
@@ -84,7 +89,7 @@ func newIssuer(o OAuth2, ca []byte, timeout time.Duration) (*issuer, error) {
 	if err != nil {
 		return nil, err
 	}
-	// An issuer is often public where the broker is not, so both sets of roots count.
+	// An issuer often has a public certificate while the broker has a private one, so both kinds are trusted.
 	roots, err := x509.SystemCertPool()
 	if err != nil {
 		return nil, err
@@ -181,7 +186,7 @@ func (i *issuer) fetch(ctx context.Context) (token *oauth2.Token, err error) {
 	if err == nil {
 		return token, nil
 	}
-	// The endpoint may have moved.
+	// The endpoint may have moved, so the next attempt discovers it again.
 	i.grant.TokenURL = ""
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
 		code := "refused"
@@ -221,7 +226,7 @@ func (i *issuer) discover(ctx context.Context) (string, error) {
 }
 
 func (i *issuer) unauthenticated(err error) error {
-	// The socket's local port would make each failure a new message.
+	// The local port differs for each attempt, and would rewrite the status at every retry.
 	if socket, ok := errors.AsType[*net.OpError](err); ok {
 		err = socket.Err
 	}

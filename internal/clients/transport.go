@@ -4,16 +4,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
-	"io"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
-
-	"golang.org/x/time/rate"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -23,21 +17,19 @@ import (
 
 const (
 	maxRedirects = 10
-	// maxReply holds the list of a namespace of 100,000 topics with names of the greatest length.
-	maxReply = 128 << 20
-	// maxPause keeps one wrong Retry-After from stopping a connection for good.
-	maxPause = 5 * time.Minute
-	// maxStatusCalls leaves a broker some HTTP threads. A functions worker answers no status call while it
-	// starts an instance, for which it calls the broker: with every thread waiting, the admin API hangs.
+	// maxStatusCalls leaves a broker some free HTTP threads. A functions worker answers no status call while it
+	// starts an instance, and to start one it calls the broker. If status calls held every thread, both would hang.
 	maxStatusCalls = 2
+	// A read that is refused with 429 is sent again after a wait that doubles between these two.
+	firstBackoff, maxBackoff = 50 * time.Millisecond, 5 * time.Second
 )
 
 var userAgent = "provider-pulsar/" + version.Version
 
-// A bearer supplies the token of each call.
+// A bearer supplies the token for each call.
 type bearer interface {
 	token(ctx context.Context) (string, error)
-	// refused says that the broker did not accept the token.
+	// refused is called when the broker has not accepted the token.
 	refused()
 	secrets() []string
 }
@@ -48,72 +40,77 @@ func (f fixedToken) token(context.Context) (string, error) { return string(f), n
 func (fixedToken) refused()                                {}
 func (f fixedToken) secrets() []string                     { return []string{string(f)} }
 
-// A transport paces calls, adds credentials and follows redirects. It reads each reply whole, so that
-// no caller can keep a slot or a socket by leaving a body open.
+// A transport paces calls, adds credentials and follows redirects. It reads each reply to its end, so that
+// a caller that leaves a body open cannot keep a slot or a socket.
 type transport struct {
-	next               *http.Transport
-	bearer             bearer
-	timeout            time.Duration
-	limiter            *rate.Limiter
-	slots, statusSlots chan struct{}
-	// resume is the end of the pause that a Retry-After asked for, in Unix nanoseconds.
-	resume atomic.Int64
+	next        *http.Transport
+	bearer      bearer
+	timeout     time.Duration
+	pace        *pace
+	sizeClasses []sizeClass
+	// Every call takes one of slots. Status calls and retries first take one of their own, of which there are fewer.
+	slots, statusSlots, retrySlots slots
 }
 
+type retryKey struct{}
+
+// AsRetry marks the calls for a resource whose last reconcile failed. They get only half of a connection's slots,
+// so that calls to healthy brokers go on while one broker hangs.
+func AsRetry(ctx context.Context) context.Context { return context.WithValue(ctx, retryKey{}, true) }
+
+// RoundTrip repeats a read that is refused with 429 until the deadline. It never repeats a write, since the checks
+// that allowed the write would be out of date by then.
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithTimeout(req.Context(), t.timeout)
 	defer cancel()
-
-	needed := []chan struct{}{t.slots}
-	if strings.Contains(req.URL.Path, "/admin/v3/") && strings.HasSuffix(req.URL.Path, "/status") {
-		needed = []chan struct{}{t.statusSlots, t.slots}
-	}
-	for _, slots := range needed {
-		select {
-		case slots <- struct{}{}:
-			defer func() { <-slots }()
-		case <-ctx.Done():
-			return nil, fmt.Errorf("%d earlier calls are still unanswered: %w", cap(slots), ctx.Err())
+	resp, err := t.attempt(req.Clone(ctx))
+	for backoff := firstBackoff; err == nil && resp.StatusCode == http.StatusTooManyRequests; backoff = min(2*backoff, maxBackoff) {
+		if req.Method != http.MethodGet || !sleep(ctx, backoff) {
+			break
 		}
+		again, err := t.attempt(req.Clone(ctx))
+		if err != nil {
+			break // The refusal says more than a deadline that it caused.
+		}
+		resp = again
 	}
-	if err := t.wait(ctx); err != nil {
+	return resp, err
+}
+
+func (t *transport) attempt(req *http.Request) (*http.Response, error) {
+	ctx := req.Context()
+	var needed []slots
+	if ctx.Value(retryKey{}) != nil {
+		needed = append(needed, t.retrySlots)
+	}
+	if strings.Contains(req.URL.Path, "/admin/v3/") && strings.HasSuffix(req.URL.Path, "/status") {
+		needed = append(needed, t.statusSlots)
+	}
+	release, err := take(ctx, append(needed, t.slots)...)
+	defer release()
+	if err != nil {
+		return nil, err
+	}
+	began := time.Now()
+	if err := t.pace.wait(ctx); err != nil {
 		return nil, err
 	}
 	token, err := t.bearer.token(ctx)
 	if err != nil {
 		return nil, err
 	}
-	req = req.Clone(ctx)
 	req.Header.Set("User-Agent", userAgent)
 	if token != "" {
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
-	return t.follow(req)
+	resp, err := t.follow(req)
+	if err == nil && (resp.StatusCode == http.StatusTooManyRequests || resp.StatusCode == http.StatusServiceUnavailable) {
+		t.pace.slowDown(resp, began)
+	}
+	return resp, err
 }
 
-// wait returns when the limiter and the broker's last Retry-After both permit a call.
-func (t *transport) wait(ctx context.Context) error {
-	if err := t.limiter.Wait(ctx); err != nil {
-		return err
-	}
-	for {
-		resume := time.Unix(0, t.resume.Load())
-		pause := time.Until(resume)
-		if pause <= 0 {
-			return nil
-		}
-		if deadline, _ := ctx.Deadline(); resume.After(deadline) {
-			return brokerError("the broker asked for a pause, with Retry-After")
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-// follow sends a request on to the broker that owns the topic. net/http would drop the credentials on the way.
+// follow follows redirects to the broker that owns a topic. An http.Client would drop the credentials on the way.
 func (t *transport) follow(req *http.Request) (*http.Response, error) {
 	for range maxRedirects + 1 {
 		resp, err := t.send(req)
@@ -151,44 +148,16 @@ func (t *transport) send(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	body, err := readCapped(resp)
+	body, err := t.receive(req, resp)
 	if err != nil {
 		return nil, err
 	}
-	status, resp.Body = resp.StatusCode, io.NopCloser(bytes.NewReader(body))
-	switch status {
-	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		t.pause(resp.Header.Get("Retry-After"))
-	case http.StatusUnauthorized:
-		// In JSON, it means that the token is good and its role lacks a right.
-		if !json.Valid(body) {
-			t.bearer.refused()
-		}
+	status, resp.Body = resp.StatusCode, pulsar.Body{Buffer: bytes.NewBuffer(body)}
+	// A 401 in JSON means that the token is good, and that its role lacks a permission.
+	if status == http.StatusUnauthorized && !json.Valid(body) {
+		t.bearer.refused()
 	}
 	return resp, nil
-}
-
-func (t *transport) pause(retryAfter string) {
-	var pause time.Duration
-	if seconds, err := strconv.ParseUint(retryAfter, 10, 32); err == nil {
-		pause = time.Duration(seconds) * time.Second
-	} else if date, err := http.ParseTime(retryAfter); err == nil {
-		pause = time.Until(date)
-	}
-	if resume := time.Now().Add(min(pause, maxPause)).UnixNano(); resume > t.resume.Load() {
-		t.resume.Store(resume)
-	}
-}
-
-func readCapped(resp *http.Response) ([]byte, error) {
-	defer func() { _ = resp.Body.Close() }()
-	if resp.ContentLength <= maxReply {
-		body, err := io.ReadAll(io.LimitReader(resp.Body, maxReply+1))
-		if len(body) <= maxReply {
-			return body, err
-		}
-	}
-	return nil, brokerError("the reply is larger than the limit of %d MiB", maxReply>>20)
 }
 
 func downgrades(from, to *url.URL) bool { return from.Scheme == "https" && to.Scheme != "https" }

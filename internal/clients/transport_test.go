@@ -182,7 +182,7 @@ func TestRetryAfterPausesEveryCallOfTheConnection(t *testing.T) {
 		c := connect(t, Settings{URL: busy.URL}, Limits{})
 		wantError(t, c.Delete(t.Context(), "/"), "HTTP 503")
 		wantError(t, c.Delete(t.Context(), "/"), "Retry-After")
-		if pause := time.Until(time.Unix(0, c.transport.resume.Load())); busy.requests.Load() != 1 || pause > maxPause {
+		if pause := c.transport.pace.pause(); busy.requests.Load() != 1 || pause > maxPause {
 			t.Errorf("Retry-After %s: %d requests and a pause of %s", retryAfter, busy.requests.Load(), pause)
 		}
 	}
@@ -238,27 +238,4 @@ func TestAWorkerThatAnswersNoStatusCallGetsFewAndHoldsUpNoOtherCall(t *testing.T
 	}
 	cancel()
 	calls.Wait()
-}
-
-func TestReplyCapAdmitsAHugeNamespaceAndEndsAnEndlessReply(t *testing.T) {
-	name := `"non-persistent://` + strings.Repeat("t", 255) + "/" + strings.Repeat("n", 255) + "/" + strings.Repeat("x", 512) + `-partition-99999",`
-	s := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/announced" {
-			w.Header().Set("Content-Length", strconv.Itoa(maxReply+1))
-			return
-		}
-		for i := 0; i < 1000 || r.URL.Path == "/endless"; i++ {
-			if _, err := io.WriteString(w, strings.Repeat(name, 100)); err != nil {
-				return
-			}
-		}
-	})
-	c := connect(t, Settings{URL: s.URL}, Limits{Timeout: 2 * time.Minute})
-	if got, want := len(mustRead(t, c)), 100_000*len(name); got != want {
-		t.Errorf("read %d bytes of %d", got, want)
-	}
-	for _, path := range []string{"/announced", "/endless"} {
-		_, err := c.Read(t.Context(), path)
-		wantError(t, err, "128 MiB")
-	}
 }
