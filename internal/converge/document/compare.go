@@ -75,47 +75,78 @@ type Comparison struct {
 
 // Compare compares the wanted settings, and the owned ones that are no longer wanted, with those found.
 func (t Table) Compare(wanted Object, owned policy.Owned, found Object) Comparison {
-	c := Comparison{Next: Object{}, Declared: Object{}, All: Object{}}
-	c.again = func(found Object) Comparison { return t.Compare(wanted, owned, found) }
-	maps.Copy(c.Next, found)
-	c.members(Rule{Members: t}, nil, wanted, owned, found)
+	c := Comparison{again: func(found Object) Comparison { return t.Compare(wanted, owned, found) }}
+	top := c.members(Rule{Members: t}, nil, wanted, slices.Sorted(slices.Values(owned)), found)
+	c.Next, c.Declared, c.All = top.next, top.declared, top.all
 	return c
 }
 
-func (c *Comparison) members(r Rule, parent []string, wanted Object, owned policy.Owned, found Object) {
+// A level is one object's part of a Comparison. It is encoded into its parent's once, when it is complete.
+type level struct {
+	next, declared, all Object
+	changed             bool
+}
+
+// members compares one object. owned is sorted, and its entries start at that object.
+func (c *Comparison) members(r Rule, parent []string, wanted Object, owned []string, found Object) *level {
+	l := &level{next: Object{}, declared: Object{}, all: Object{}}
+	maps.Copy(l.next, found)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(wanted.Keys(), found.Keys()...)))) {
 		rule, path := r.member(name), append(slices.Clone(parent), name)
+		_, isOwned := slices.BinarySearch(owned, name)
 		switch {
 		case rule.Members == nil && rule.Each == nil:
-			c.show(rule, path, wanted.Get(name), found.Get(name))
-			c.value(rule, path, wanted.Get(name), slices.Contains(owned, entry(path)), found.Get(name))
+			c.show(l, rule, name, wanted.Get(name), found.Get(name))
+			c.value(l, rule, path, wanted.Get(name), isOwned, found.Get(name))
 		case rule.Unit && wanted.Get(name) == nil:
-			c.members(rule, path, nil, nil, found.Child(name))
+			l.add(name, c.members(rule, path, nil, nil, found.Child(name)))
 			rule.Private = true // Some member may be.
-			c.value(rule, path, nil, slices.ContainsFunc(owned, func(e string) bool { return strings.HasPrefix(e+"/", entry(path)+"/") }), found.Get(name))
+			c.value(l, rule, path, nil, isOwned || len(below(owned, name)) > 0, found.Get(name))
 		default:
-			c.members(rule, path, wanted.Child(name), owned, found.Child(name))
+			l.add(name, c.members(rule, path, wanted.Child(name), below(owned, name), found.Child(name)))
 		}
 	}
+	return l
+}
+
+func (l *level) add(name string, child *level) {
+	if child.changed {
+		l.next[name], l.changed = JSON(child.next), true
+	}
+	if len(child.declared) > 0 {
+		l.declared[name] = JSON(child.declared)
+	}
+	if len(child.all) > 0 {
+		l.all[name] = JSON(child.all)
+	}
+}
+
+// below returns the sorted entries that start with a member's name and a slash, without those.
+func below(owned []string, name string) (inner []string) {
+	prefix := name + "/"
+	for i, _ := slices.BinarySearch(owned, prefix); i < len(owned) && strings.HasPrefix(owned[i], prefix); i++ {
+		inner = append(inner, owned[i][len(prefix):])
+	}
+	return inner
 }
 
 func entry(path []string) string { return strings.Join(path, "/") }
 
-func (c *Comparison) show(r Rule, path []string, wanted, found json.RawMessage) {
+func (c *Comparison) show(l *level, r Rule, name string, wanted, found json.RawMessage) {
 	value := canonical(found)
 	switch {
 	case value == "":
 	case !r.Private:
-		c.All.Set(json.RawMessage(value), path...)
+		l.all[name] = json.RawMessage(value)
 		if wanted != nil {
-			c.Declared.Set(json.RawMessage(value), path...)
+			l.declared[name] = json.RawMessage(value)
 		}
 	case value != canonical(wanted):
-		c.Undisclosed = append(c.Undisclosed, slices.DeleteFunc(texts(found), func(s string) bool { return len(s) < minCredential })...)
+		c.Undisclosed = appendTexts(c.Undisclosed, decode[any](found))
 	}
 }
 
-func (c *Comparison) value(r Rule, path []string, wanted json.RawMessage, owned bool, found json.RawMessage) {
+func (c *Comparison) value(l *level, r Rule, path []string, wanted json.RawMessage, owned bool, found json.RawMessage) {
 	d := difference{Path: path, Rule: r, Found: canonical(found), Wanted: canonical(wanted)}
 	removable := !r.Kept && !r.Fixed
 	if wanted == nil && (!owned || !removable || r.isUnset(d.Found)) {
@@ -132,6 +163,7 @@ func (c *Comparison) value(r Rule, path []string, wanted json.RawMessage, owned 
 		wanted = json.RawMessage(r.Unset)
 	}
 	if !r.Fixed {
-		c.Next.Set(wanted, path...)
+		l.next.Set(wanted, path[len(path)-1])
+		l.changed = true
 	}
 }

@@ -61,6 +61,7 @@ func (o Object) True(path ...string) bool { return decode[bool](o.Get(path...)) 
 func (o Object) Keys() []string { return slices.Sorted(maps.Keys(o)) }
 
 // Set puts a value at a path, or removes it if it is nil. The objects around it exist afterwards, even if empty.
+// It encodes them anew, so to set many members, fill their object first and then set that.
 func (o Object) Set(value json.RawMessage, path ...string) {
 	if len(path) > 1 {
 		child := Object{}
@@ -99,11 +100,21 @@ func dropNulls(value any) {
 	}
 }
 
-// texts returns the strings in a value, at any depth.
-func texts(data json.RawMessage) []string {
-	all := []string{decode[string](data)}
-	for _, inner := range append(decode[[]json.RawMessage](data), slices.Collect(maps.Values(decode[Object](data)))...) {
-		all = append(all, texts(inner)...)
+// appendTexts adds the strings in a decoded value, at any depth, that are long enough to be credentials.
+func appendTexts(texts []string, value any) []string {
+	switch value := value.(type) {
+	case string:
+		if len(value) >= minCredential {
+			return append(texts, value)
+		}
+	case []any:
+		for _, item := range value {
+			texts = appendTexts(texts, item)
+		}
+	case map[string]any:
+		for _, member := range value {
+			texts = appendTexts(texts, member)
+		}
 	}
-	return all
+	return texts
 }

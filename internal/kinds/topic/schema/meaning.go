@@ -1,42 +1,55 @@
-// Package schema tells whether two schema definitions mean the same, as a broker would.
+// Package schema tells whether two schema definitions mean the same, and whether a broker can tell them apart.
 package schema
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
+	"math"
+	"slices"
+	"strconv"
 	"strings"
 )
 
-// Meaning returns a text that is equal for definitions that differ only in layout, documentation, or
-// the spelling of names and primitive types.
+// maxDefinition is above the longest definition that a manifest can hold. It bounds the work on a stored one.
+const maxDefinition = 2 << 20
+
+// Meaning returns a digest that is equal for definitions that differ only in layout, documentation or spelling.
+// Its time and memory are linear in the definition's length.
 func Meaning(schemaType, definition string) (string, error) {
-	if definition == "" {
-		return schemaType, nil
+	return rewriter{}.digest(schemaType, definition)
+}
+
+// Identity is Meaning without what a broker ignores when it looks for an existing version: Avro's aliases, the
+// default of an enum, and whether a record is an error. An upload with a version's identity stores nothing.
+func Identity(schemaType, definition string) (string, error) {
+	return rewriter{asBroker: isAvro(schemaType)}.digest(schemaType, definition)
+}
+
+func isAvro(schemaType string) bool {
+	return schemaType == "AVRO" || schemaType == "JSON" || schemaType == "PROTOBUF"
+}
+
+// HasDefinition reports whether a type has a definition. Some clients store the text "null" for those that do not.
+func HasDefinition(schemaType string) bool {
+	return isAvro(schemaType) || schemaType == "PROTOBUF_NATIVE" || schemaType == "KEY_VALUE"
+}
+
+// Shown returns a definition as a broker shows it in a version with some properties. It shows "" for the key or
+// value of a KEY_VALUE schema unless the properties give that half a type that has a definition.
+func Shown(schemaType, definition string, properties map[string]string) string {
+	var pair map[string]json.RawMessage
+	if schemaType != "KEY_VALUE" || json.Unmarshal([]byte(withoutComments(definition)), &pair) != nil {
+		return definition
 	}
-	// A definition is free-form JSON, and its defaults may be any value.
-	var tree any
-	decoder := json.NewDecoder(strings.NewReader(definition))
-	decoder.UseNumber()
-	if err := decoder.Decode(&tree); err != nil {
-		return "", fmt.Errorf("must be JSON text, such as an Avro record: %w", err)
-	}
-	if decoder.More() {
-		return "", errors.New("must be one JSON value, such as an Avro record")
-	}
-	switch schemaType {
-	case "AVRO", "JSON", "PROTOBUF":
-		tree = avro(tree, "")
-	case "KEY_VALUE":
-		pair, ok := tree.(map[string]any)
-		if !ok || pair["key"] == nil || pair["value"] == nil {
-			return "", errors.New(`must have key and value, each a definition or "" for a primitive type`)
+	for half := range pair {
+		if !HasDefinition(properties[half+".schema.type"]) {
+			pair[half] = json.RawMessage(`""`)
 		}
-		tree = []any{avro(pair["key"], ""), avro(pair["value"], "")}
 	}
-	data, err := json.Marshal(tree)
-	return schemaType + string(data), err
+	shown, _ := json.Marshal(pair) // It has just been decoded.
+	return string(shown)
 }
 
 // OtherLayout returns a declared property that makes a KEY_VALUE schema another one than the stored, or "".
@@ -50,56 +63,201 @@ func OtherLayout(schemaType string, declared, stored map[string]string) string {
 	return ""
 }
 
-var primitives = map[string]bool{"": true, "null": true, "boolean": true, "int": true, "long": true, "float": true, "double": true, "bytes": true, "string": true}
+// A rewriter gives each definition one spelling. A definition is free-form JSON, so it is decoded without a type.
+type rewriter struct{ asBroker bool }
 
-func qualify(name, namespace string) string {
-	if primitives[name] || namespace == "" || strings.Contains(name, ".") {
-		return name
+func (r rewriter) digest(schemaType, definition string) (string, error) {
+	if !HasDefinition(schemaType) {
+		return schemaType, nil
 	}
-	return namespace + "." + name
+	if len(definition) > maxDefinition {
+		return "", fmt.Errorf("is longer than %d bytes", maxDefinition)
+	}
+	var tree any
+	decoder := json.NewDecoder(strings.NewReader(withoutComments(definition)))
+	decoder.UseNumber()
+	if err := decoder.Decode(&tree); err != nil {
+		return "", fmt.Errorf("must be JSON text, such as an Avro record: %w", err)
+	}
+	if decoder.More() {
+		return "", errors.New("must be one JSON value, such as an Avro record")
+	}
+	switch tree = numbers(tree); {
+	case isAvro(schemaType):
+		tree = r.avro(tree, "")
+	case schemaType == "KEY_VALUE":
+		pair, ok := tree.(map[string]any)
+		if !ok || pair["key"] == nil || pair["value"] == nil {
+			return "", errors.New(`must have key and value, each a definition or "" for a primitive type`)
+		}
+		tree = []any{r.avro(pair["key"], ""), r.avro(pair["value"], "")}
+	}
+	hash := sha256.New()
+	err := json.NewEncoder(hash).Encode(tree)
+	return fmt.Sprintf("%s %x", schemaType, hash.Sum(nil)), err
 }
 
-// avro rewrites an Avro schema with full names and without documentation.
-func avro(node any, namespace string) any {
-	switch node := node.(type) {
-	case string:
-		return qualify(node, namespace)
-	case []any:
-		union := make([]any, len(node))
-		for i, branch := range node {
-			union[i] = avro(branch, namespace)
+// withoutComments removes the // and /* */ comments that Avro's parser allows.
+func withoutComments(text string) string {
+	kept, inString := make([]byte, 0, len(text)), false
+	for text != "" {
+		switch {
+		case inString && text[0] == '\\' && len(text) > 1:
+			kept, text = append(kept, text[:2]...), text[2:]
+		case !inString && strings.HasPrefix(text, "//"):
+			_, text, _ = strings.Cut(text, "\n")
+		case !inString && strings.HasPrefix(text, "/*"):
+			_, text, _ = strings.Cut(text[2:], "*/")
+		default:
+			inString = inString != (text[0] == '"')
+			kept, text = append(kept, text[0]), text[1:]
 		}
-		return union
+	}
+	return string(kept)
+}
+
+// numbers respells the numbers that have a fraction or an exponent, which Avro reads as doubles.
+func numbers(node any) any {
+	switch node := node.(type) {
+	case json.Number:
+		if strings.ContainsAny(string(node), ".eE") {
+			return double(node)
+		}
+	case []any:
+		for i, item := range node {
+			node[i] = numbers(item)
+		}
 	case map[string]any:
-		return avroObject(maps.Clone(node), namespace)
+		for key, member := range node {
+			node[key] = numbers(member)
+		}
 	}
 	return node
 }
 
-func avroObject(node map[string]any, namespace string) any {
-	delete(node, "doc")
+// double returns the value of a number or of a quoted one. It returns anything else as it is.
+func double(node any) any {
+	if f, err := strconv.ParseFloat(fmt.Sprint(node), 64); err == nil && !math.IsNaN(f) && !math.IsInf(f, 0) {
+		return f
+	}
+	return node
+}
+
+var primitives = []string{"", "null", "boolean", "int", "long", "float", "double", "bytes", "string"}
+
+// A scope is a digest of an Avro namespace. Writing a long namespace out in each of many names would be quadratic.
+type scope string
+
+func scopeOf(namespace string) scope {
+	if namespace == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(namespace))
+	return scope(fmt.Sprintf("%x.", sum[:12]))
+}
+
+// resolve returns the full name that a name stands for in this scope, and the scope that it is in.
+func (s scope) resolve(name string) (string, scope) {
+	if dot := strings.LastIndex(name, "."); dot >= 0 {
+		s, name = scopeOf(name[:dot]), name[dot+1:]
+	}
+	return string(s) + name, s
+}
+
+// attributes lists the reserved keys that each type uses. Avro's parser drops the others, and keeps any other key.
+var (
+	reserved   = []string{"doc", "name", "namespace", "aliases", "fields", "symbols", "size", "items", "values"}
+	attributes = map[string][]string{
+		"record": {"name", "namespace", "aliases", "fields"},
+		"error":  {"name", "namespace", "aliases", "fields"},
+		"enum":   {"name", "namespace", "aliases", "symbols"},
+		"fixed":  {"name", "namespace", "aliases", "size"},
+		"array":  {"items"},
+		"map":    {"values"},
+	}
+)
+
+// avro rewrites an Avro schema in place.
+func (r rewriter) avro(node any, in scope) any {
+	switch node := node.(type) {
+	case string:
+		if !slices.Contains(primitives, node) {
+			name, _ := in.resolve(node)
+			return name
+		}
+	case []any:
+		for i, branch := range node {
+			node[i] = r.avro(branch, in)
+		}
+	case map[string]any:
+		return r.object(node, in)
+	}
+	return node
+}
+
+func (r rewriter) object(node map[string]any, in scope) any {
+	kind, _ := node["type"].(string)
+	for _, key := range reserved {
+		if !slices.Contains(attributes[kind], key) {
+			delete(node, key)
+		}
+	}
 	if name, ok := node["name"].(string); ok {
 		if own, ok := node["namespace"].(string); ok {
-			namespace = own
+			in = scopeOf(own)
 		}
-		name = qualify(name, namespace)
-		node["name"], namespace = name, name[:max(strings.LastIndex(name, "."), 0)]
+		node["name"], in = in.resolve(name)
 		delete(node, "namespace")
+		r.aliases(node, in)
+	}
+	switch {
+	case r.asBroker && kind == "enum":
+		delete(node, "default")
+	case r.asBroker && kind == "error":
+		node["type"] = "record"
 	}
 	for _, key := range []string{"items", "values"} {
 		if inner, ok := node[key]; ok {
-			node[key] = avro(inner, namespace)
+			node[key] = r.avro(inner, in)
 		}
 	}
 	fields, _ := node["fields"].([]any)
 	for _, f := range fields {
-		if field, ok := f.(map[string]any); ok {
-			delete(field, "doc")
-			field["type"] = avro(field["type"], namespace)
+		if field, ok := f.(map[string]any); ok && field["type"] != nil {
+			r.field(field, in)
 		}
 	}
 	if len(node) == 1 && node["type"] != nil {
-		return avro(node["type"], namespace)
+		return r.avro(node["type"], in)
 	}
 	return node
+}
+
+func (r rewriter) field(field map[string]any, in scope) {
+	delete(field, "doc")
+	r.aliases(field, "")
+	field["type"] = r.avro(field["type"], in)
+	if order, ok := field["order"].(string); ok {
+		if field["order"] = strings.ToLower(order); field["order"] == "ascending" {
+			delete(field, "order")
+		}
+	}
+	if quoted, ok := field["default"].(string); ok && (field["type"] == "float" || field["type"] == "double") {
+		field["default"] = double(quoted)
+	}
+}
+
+// aliases makes a set of them.
+func (r rewriter) aliases(node map[string]any, in scope) {
+	listed, _ := node["aliases"].([]any)
+	delete(node, "aliases")
+	names := map[string]bool{}
+	for _, alias := range listed {
+		text, _ := alias.(string)
+		name, _ := in.resolve(text)
+		names[name] = true
+	}
+	if len(names) > 0 && !r.asBroker {
+		node["aliases"] = names
+	}
 }
