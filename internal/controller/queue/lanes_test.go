@@ -91,6 +91,24 @@ func TestSeatGoesToHighestPriorityThenToFirstComer(t *testing.T) {
 	})
 }
 
+func TestRetriesLeaveHalfOfALaneToPolls(t *testing.T) {
+	withDesk(t, 4, func(d *desk) {
+		d.add(-50, "a1 a2 a3 a4 a5")
+		d.expect("a1 a2")
+		d.add(-100, "a6 a7 a8")
+		d.expect("a6 a7")
+		d.finish("a6", "a8")
+		d.finish("a7", "")
+		d.finish("a1", "a3")
+
+		// An edit does not wait among the retries, and leaves no second turn there.
+		d.add(0, "a4")
+		d.expect("a4")
+		d.finish("a4", "")
+		d.finish("a2", "a5")
+	})
+}
+
 func TestWaitingItemMovesUpButNeverDownAndRunsOnce(t *testing.T) {
 	withDesk(t, 1, func(d *desk) {
 		d.add(-100, "a1 a2 a3")
