@@ -12,10 +12,10 @@ import (
 	"strings"
 )
 
-// An Error is an answer other than success.
+// An Error is a reply with a status other than 2xx, or one that cannot be understood.
 type Error struct {
 	Status int
-	// Reason is the broker's, without markup or stack trace. It may echo what was sent.
+	// Reason is the broker's explanation, without markup or stack trace. It may echo what was sent.
 	Reason string
 	// FromBroker is true if the answer has the form of Pulsar's own. A proxy's page, and the page for
 	// a path that Pulsar does not serve, do not.
@@ -28,7 +28,7 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s (HTTP %d)", e.Reason, e.Status)
 }
 
-// Unreachable is a call that got no whole answer. It may still have taken effect.
+// Unreachable is the error of a call that got no complete reply. The call may still have taken effect.
 type Unreachable struct{ Err error }
 
 // fleeting matches a socket's local port and the time of day, which would change a status at every retry.
@@ -81,10 +81,13 @@ func IsForbidden(err error) bool {
 	return status == http.StatusForbidden || status == http.StatusUnauthorized && !IsUnauthenticated(err)
 }
 
+// IsThrottled reports whether the broker refused a call because it gets too many.
+func IsThrottled(err error) bool { return Status(err) == http.StatusTooManyRequests }
+
 // IsRefusal reports whether the broker understood a call and will not do it, as opposed to being unable to.
 func IsRefusal(err error) bool {
 	status := Status(err)
-	return status/100 == 4 && status != http.StatusTooManyRequests && status != http.StatusRequestTimeout && !IsUnauthenticated(err)
+	return status/100 == 4 && !IsThrottled(err) && status != http.StatusRequestTimeout && !IsUnauthenticated(err)
 }
 
 var (

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/problem"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // Anyone who can write a config chooses the server that answers, so every reply is bounded.
@@ -59,7 +59,7 @@ func CheckReply(body []byte) error {
 		}
 	}
 	if values > maxValues {
-		return problem.New(v1alpha1.ReasonBrokerError, "%w: the limit is %d JSON values", ErrTooLarge, maxValues)
+		return reason.New(v1alpha1.ReasonBrokerError, "%w: the limit is %d JSON values", ErrTooLarge, maxValues)
 	}
 	return nil
 }
