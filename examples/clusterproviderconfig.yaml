@@ -5,6 +5,7 @@ metadata:
   name: default
 spec:
   webServiceURL: http://pulsar-broker.pulsar:8080
+  changeGuard: Messages # an edit that would lose a stored message waits until it is accepted
   # Who may use this config, and for what. One empty rule lets everyone do everything.
   allow:
     - {}
@@ -17,6 +18,8 @@ metadata:
   name: self-service
 spec:
   webServiceURL: http://pulsar-broker.pulsar:8080
+  changeGuard: Messages
+  deletionDelay: 1h # time to undo a mistaken delete
   allow:
     - namespaceSelector:
         matchLabels:

@@ -5,6 +5,7 @@ metadata:
   name: shop-team
 spec:
   webServiceURL: http://pulsar-broker.pulsar:8080
+  changeGuard: Messages # an edit that would lose a stored message waits until it is accepted
   credentials:
     token:
       secretRef:

@@ -30,6 +30,7 @@ type ClusterParameters struct {
 	BrokerClientSSLFactoryPluginParamsSecretRef *xpv2.LocalSecretKeySelector `json:"brokerClientSslFactoryPluginParamsSecretRef,omitempty"`
 
 	Adoption `json:",inline"`
+	Deletion `json:",inline"`
 }
 
 // ClusterData holds the settings that are no credentials. Its paths are on the brokers' file systems.
@@ -170,7 +171,7 @@ type ClusterList struct {
 // Identity implements Resource.
 func (mg *Cluster) Identity() Identity {
 	p := &mg.Spec.ForProvider
-	return Identity{Kind: ClusterKind, Name: p.Name, Adoption: p.AdoptionPolicy}
+	return Identity{Kind: ClusterKind, Name: p.Name, Adoption: p.AdoptionPolicy, DeletionDelay: p.DeletionDelay}
 }
 
 // ManagedStatus implements Resource.

@@ -18,6 +18,8 @@ type ClusterProviderConfigSpec struct {
 	// Who may use this config, and for what. One rule must match. [{}] lets everyone do everything.
 	// +kubebuilder:validation:MaxItems=256
 	Allow []AllowRule `json:"allow"`
+
+	Safeguards `json:",inline"`
 }
 
 // ClusterCredentials are one way to authenticate.

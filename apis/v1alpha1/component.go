@@ -55,6 +55,7 @@ type Component struct {
 	LogTopicRef *xpv2.NamespacedReference `json:"logTopicRef,omitempty"`
 
 	Adoption `json:",inline"`
+	Deletion `json:",inline"`
 }
 
 // ConfigFromSecret fills one config key with a string.

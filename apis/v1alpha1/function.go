@@ -166,7 +166,7 @@ type FunctionList struct {
 // Identity implements Resource.
 func (mg *Function) Identity() Identity {
 	p := &mg.Spec.ForProvider
-	return Identity{Kind: FunctionKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy}
+	return Identity{Kind: FunctionKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy, DeletionDelay: p.DeletionDelay}
 }
 
 // ManagedStatus implements Resource.

@@ -25,6 +25,7 @@ type GrantParameters struct {
 	NamespaceLink `json:",inline"`
 	TopicLink     `json:",inline"`
 	Adoption      `json:",inline"`
+	Deletion      `json:",inline"`
 }
 
 // GrantObservation is a grant as read.
@@ -93,7 +94,7 @@ func (mg *Grant) Identity() Identity {
 	if !target.Given() {
 		target = p.NamespaceLink.Link()
 	}
-	return Identity{Kind: GrantKind, Name: p.Role, Parent: target, Adoption: p.AdoptionPolicy}
+	return Identity{Kind: GrantKind, Name: p.Role, Parent: target, Adoption: p.AdoptionPolicy, DeletionDelay: p.DeletionDelay}
 }
 
 // ManagedStatus implements Resource.

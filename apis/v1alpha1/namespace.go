@@ -42,6 +42,8 @@ type NamespaceParameters struct {
 	NamespacePolicies `json:",inline"`
 	Replication       `json:",inline"`
 	Adoption          `json:",inline"`
+	Deletion          `json:",inline"`
+	Changes           `json:",inline"`
 }
 
 // NamespaceObservation is a namespace as read.
@@ -110,7 +112,7 @@ type NamespaceList struct {
 func (mg *Namespace) Identity() Identity {
 	p := &mg.Spec.ForProvider
 	parent := Link{Kind: TenantKind, Field: "tenant", Value: p.Tenant, Ref: p.TenantRef, Selector: p.TenantSelector}
-	return Identity{Kind: NamespaceKind, Name: p.Name, Parent: parent, Adoption: p.AdoptionPolicy}
+	return Identity{Kind: NamespaceKind, Name: p.Name, Parent: parent, Adoption: p.AdoptionPolicy, DeletionDelay: p.DeletionDelay}
 }
 
 // ManagedStatus implements Resource.

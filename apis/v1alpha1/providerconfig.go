@@ -15,6 +15,8 @@ type ProviderConfigSpec struct {
 	// How to check the broker's certificate.
 	// +optional
 	TLS *TLS `json:"tls,omitempty"`
+
+	Safeguards `json:",inline"`
 }
 
 // Credentials are one way to authenticate.

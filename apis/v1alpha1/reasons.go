@@ -46,6 +46,8 @@ const (
 	ReasonPartitionMismatch xpv2.ConditionReason = "PartitionMismatch"
 	// ReasonClusterRemovalBlocked means that a list of clusters would lose one that it may not.
 	ReasonClusterRemovalBlocked xpv2.ConditionReason = "ClusterRemovalBlocked"
+	// ReasonChangeHeld means that a change which can lose messages waits until the loss is accepted, or gone.
+	ReasonChangeHeld xpv2.ConditionReason = "ChangeHeld"
 	// ReasonDrifted means that the broker differs from the spec and has not been changed.
 	ReasonDrifted xpv2.ConditionReason = "Drifted"
 	// ReasonNotRunning means that instances of a sink, source or function are not running.

@@ -49,6 +49,8 @@ type Identity struct {
 	Parent     Link
 	Persistent *bool
 	Adoption   AdoptionPolicy
+	// DeletionDelay is nil where the config's applies.
+	DeletionDelay *Duration
 }
 
 // A Link names another Pulsar thing by value, by reference or by selector.

@@ -114,7 +114,7 @@ type SinkList struct {
 // Identity implements Resource.
 func (mg *Sink) Identity() Identity {
 	p := &mg.Spec.ForProvider
-	return Identity{Kind: SinkKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy}
+	return Identity{Kind: SinkKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy, DeletionDelay: p.DeletionDelay}
 }
 
 // ManagedStatus implements Resource.

@@ -118,7 +118,7 @@ type SourceList struct {
 // Identity implements Resource.
 func (mg *Source) Identity() Identity {
 	p := &mg.Spec.ForProvider
-	return Identity{Kind: SourceKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy}
+	return Identity{Kind: SourceKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy, DeletionDelay: p.DeletionDelay}
 }
 
 // ManagedStatus implements Resource.

@@ -36,6 +36,7 @@ type SubscriptionParameters struct {
 
 	Adoption `json:",inline"`
 	Guard    `json:",inline"`
+	Deletion `json:",inline"`
 }
 
 // SubscriptionObservation is a subscription as read.
@@ -102,7 +103,7 @@ type SubscriptionList struct {
 // Identity implements Resource.
 func (mg *Subscription) Identity() Identity {
 	p := &mg.Spec.ForProvider
-	return Identity{Kind: SubscriptionKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy}
+	return Identity{Kind: SubscriptionKind, Name: p.Name, Parent: p.Link(), Adoption: p.AdoptionPolicy, DeletionDelay: p.DeletionDelay}
 }
 
 // ManagedStatus implements Resource.

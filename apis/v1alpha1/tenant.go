@@ -36,6 +36,7 @@ type TenantParameters struct {
 	AllowedClusterSelector *xpv2.NamespacedSelector `json:"allowedClusterSelector,omitempty"`
 
 	Adoption `json:",inline"`
+	Deletion `json:",inline"`
 }
 
 // ClusterLinks returns the references to allowed clusters as Links.
@@ -109,7 +110,7 @@ type TenantList struct {
 // Identity implements Resource.
 func (mg *Tenant) Identity() Identity {
 	p := &mg.Spec.ForProvider
-	return Identity{Kind: TenantKind, Name: p.Name, Adoption: p.AdoptionPolicy}
+	return Identity{Kind: TenantKind, Name: p.Name, Adoption: p.AdoptionPolicy, DeletionDelay: p.DeletionDelay}
 }
 
 // ManagedStatus implements Resource.

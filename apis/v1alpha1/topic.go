@@ -45,6 +45,8 @@ type TopicParameters struct {
 	Replication   `json:",inline"`
 	Adoption      `json:",inline"`
 	Guard         `json:",inline"`
+	Deletion      `json:",inline"`
+	Changes       `json:",inline"`
 }
 
 // TopicPolicies can be set on a topic.
@@ -152,7 +154,7 @@ type TopicList struct {
 // Identity implements Resource.
 func (mg *Topic) Identity() Identity {
 	p := &mg.Spec.ForProvider
-	return Identity{Kind: TopicKind, Name: p.Name, Parent: p.Link(), Persistent: p.Persistent, Adoption: p.AdoptionPolicy}
+	return Identity{Kind: TopicKind, Name: p.Name, Parent: p.Link(), Persistent: p.Persistent, Adoption: p.AdoptionPolicy, DeletionDelay: p.DeletionDelay}
 }
 
 // ManagedStatus implements Resource.

@@ -26,7 +26,7 @@ func fieldsOf(t reflect.Type) []string {
 
 func TestEveryFieldHasARow(t *testing.T) {
 	// backlogQuotaType only restricts which limits may be given.
-	both := "adoptionPolicy allowClusterRemoval backlogQuotaType name replicationClusterRefs replicationClusterSelector "
+	both := "acceptLoss adoptionPolicy allowClusterRemoval backlogQuotaType changeGuard deletionDelay name replicationClusterRefs replicationClusterSelector "
 	for _, c := range []struct {
 		parameters reflect.Type
 		table      Table

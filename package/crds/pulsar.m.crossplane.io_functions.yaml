@@ -176,6 +176,19 @@ spec:
                     required:
                     - name
                     type: object
+                  deletionDelay:
+                    description: |-
+                      How long this resource leaves Pulsar alone once it is deleted, so that a mistake can be undone.
+                      The default is the config's deletionDelay.
+                    maxLength: 40
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: a delay cannot be -1; to delete nothing, take Delete
+                        out of managementPolicies
+                      rule: 'type(self) == int ? self != -1 : self != ''-1'''
+                    - message: must be -1, 0, or a duration with the units ms, s,
+                        m, h, d or w, such as 7d or 1h30m
+                      rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
                   go:
                     description: 'A Go executable: a package, or a URL that the worker
                       fetches. Removing the field leaves the code as it is.'

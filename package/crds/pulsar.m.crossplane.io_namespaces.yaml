@@ -66,6 +66,106 @@ spec:
                 default: {}
                 description: NamespaceParameters declare a namespace.
                 properties:
+                  acceptLoss:
+                    description: Releases a held change. Each field gives the value
+                      that would be in force, and covers no other value.
+                    properties:
+                      backlogQuotaLimitSize:
+                        description: Accepts evicting the backlog beyond this size.
+                        maxLength: 40
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be -1, or bytes with an optional suffix k,
+                            M, G, T, Ki, Mi, Gi or Ti, such as 10Gi
+                          rule: 'type(self) == int ? self >= -1 : self.matches(''^(-1|[0-9]+(([.][0-9]+)?(k|Ki|[MGT]i?))?)$'')'
+                      backlogQuotaLimitTime:
+                        description: Accepts evicting the backlog that is older.
+                        maxLength: 40
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be -1, 0, or a duration with the units ms,
+                            s, m, h, d or w, such as 7d or 1h30m
+                          rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
+                      backlogQuotaRetentionPolicy:
+                        description: Accepts that a quota starts to evict while its
+                          limit stays the same.
+                        enum:
+                        - producer_request_hold
+                        - producer_exception
+                        - consumer_backlog_eviction
+                        type: string
+                      inactiveTopicPolicies:
+                        description: Accepts deleting the topics that are idle by
+                          this policy.
+                        properties:
+                          deleteWhileInactive:
+                            description: Whether idle topics are deleted. The default
+                              is false.
+                            type: boolean
+                          inactiveTopicDeleteMode:
+                            description: What counts as idle. The default is delete_when_no_subscriptions.
+                            enum:
+                            - delete_when_no_subscriptions
+                            - delete_when_subscriptions_caught_up
+                            type: string
+                          maxInactiveDurationInSeconds:
+                            description: How long a topic may be idle, in seconds.
+                              The default is 60; 0 deletes at the broker's next check.
+                            format: int32
+                            maximum: 2147483647
+                            minimum: 0
+                            type: integer
+                        type: object
+                        x-kubernetes-validations:
+                        - message: 'deleteWhileInactive: true needs inactiveTopicDeleteMode
+                            and maxInactiveDurationInSeconds'
+                          rule: '!has(self.deleteWhileInactive) || !self.deleteWhileInactive
+                            || (has(self.inactiveTopicDeleteMode) && has(self.maxInactiveDurationInSeconds))'
+                      messageTTL:
+                        description: Accepts dropping the backlog that is older.
+                        maxLength: 40
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be -1, 0, or a duration with the units ms,
+                            s, m, h, d or w, such as 7d or 1h30m
+                          rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
+                      replicationClusters:
+                        description: Accepts losing the copies on all other clusters.
+                          allowClusterRemoval is needed too.
+                        items:
+                          type: string
+                        maxItems: 100
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: set
+                      retentionSize:
+                        description: Accepts deleting the messages beyond this size.
+                          0 accepts turning retention off.
+                        maxLength: 40
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be -1, or bytes with an optional suffix k,
+                            M, G, T, Ki, Mi, Gi or Ti, such as 10Gi
+                          rule: 'type(self) == int ? self >= -1 : self.matches(''^(-1|[0-9]+(([.][0-9]+)?(k|Ki|[MGT]i?))?)$'')'
+                      retentionTime:
+                        description: Accepts deleting the messages that are older.
+                          0 accepts turning retention off.
+                        maxLength: 40
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be -1, 0, or a duration with the units ms,
+                            s, m, h, d or w, such as 7d or 1h30m
+                          rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
+                      subscriptionExpirationTime:
+                        description: Accepts deleting the subscriptions that are unused
+                          for this long, with their backlog.
+                        maxLength: 40
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be -1, 0, or a duration with the units ms,
+                            s, m, h, d or w, such as 7d or 1h30m
+                          rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
+                    type: object
                   adoptionPolicy:
                     description: 'What to do if it already exists in Pulsar: Adopt
                       (the default) manages it, Fail refuses.'
@@ -165,6 +265,15 @@ spec:
                     maximum: 65536
                     minimum: 0
                     type: integer
+                  changeGuard:
+                    description: |-
+                      What happens to a change that can lose messages: None makes it with a Warning, Messages holds it while
+                      a stored message would be lost, and Always holds it. The default is the config's changeGuard.
+                    enum:
+                    - None
+                    - Messages
+                    - Always
+                    type: string
                   compactionThreshold:
                     description: How much uncompacted data starts a compaction.
                     maxLength: 40
@@ -204,6 +313,19 @@ spec:
                         minimum: 0
                         type: integer
                     type: object
+                  deletionDelay:
+                    description: |-
+                      How long this resource leaves Pulsar alone once it is deleted, so that a mistake can be undone.
+                      The default is the config's deletionDelay.
+                    maxLength: 40
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: a delay cannot be -1; to delete nothing, take Delete
+                        out of managementPolicies
+                      rule: 'type(self) == int ? self != -1 : self != ''-1'''
+                    - message: must be -1, 0, or a duration with the units ms, s,
+                        m, h, d or w, such as 7d or 1h30m
+                      rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
                   dispatchRate:
                     description: Limits delivery from one topic.
                     properties:

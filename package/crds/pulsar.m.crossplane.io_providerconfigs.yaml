@@ -70,6 +70,15 @@ spec:
                 x-kubernetes-validations:
                 - message: must be a pulsar or pulsar+ssl URL, such as pulsar+ssl://pulsar.example.com:6651
                   rule: self.matches('^pulsar([+]ssl)?://[^@[:space:]]+$')
+              changeGuard:
+                description: |-
+                  What happens to a change of a Namespace or Topic that can lose messages: None (the default) makes it
+                  with a Warning, Messages holds it while a stored message would be lost, and Always holds it.
+                enum:
+                - None
+                - Messages
+                - Always
+                type: string
               clusterID:
                 description: Configs with the same clusterID reach the same cluster.
                   The default is the normalised webServiceURL.
@@ -190,6 +199,18 @@ spec:
                 - message: give one of token, oauth2 and clientCertificate
                   rule: '[has(self.token), has(self.oauth2), has(self.clientCertificate)].filter(x,
                     x).size() == 1'
+              deletionDelay:
+                description: How long a deleted resource leaves Pulsar alone, so that
+                  a mistake can be undone. The default is 0.
+                maxLength: 40
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: a delay cannot be -1; to delete nothing, take Delete out
+                    of managementPolicies
+                  rule: 'type(self) == int ? self != -1 : self != ''-1'''
+                - message: must be -1, 0, or a duration with the units ms, s, m, h,
+                    d or w, such as 7d or 1h30m
+                  rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
               tls:
                 description: How to check the broker's certificate.
                 properties:
