@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const (
@@ -14,97 +15,182 @@ const (
 	eviction  = "consumer_backlog_eviction"
 )
 
-// risks has, for each row that can lose messages, how going from one value in force to another does.
-// An empty before is not known, and counts as the value that loses nothing.
-var risks = map[string]func(before, after Value) string{
-	retentionRow:   shorterRetention,
-	ttlRow:         shorterLife(Seconds, "unacknowledged messages older than %s are dropped"),
-	expiryRow:      shorterLife(Minutes, "subscriptions unused for %s are deleted, with their backlog"),
-	sizeQuotaRow:   evicts,
-	timeQuotaRow:   evicts,
-	InactiveRow:    deletesSooner,
-	ReplicationRow: dropsClusters,
+// An Exposure says which of a topic's messages a policy acts on.
+type Exposure int
+
+// Exposures.
+const (
+	// Stored is every message, acknowledged or not.
+	Stored Exposure = iota + 1
+	// Unacknowledged is the backlog of subscriptions and replicators. Compaction is spared.
+	Unacknowledged
+	// Backlog is that of compaction too.
+	Backlog
+	// Unattended is the backlog of the subscriptions that have no consumer and are not replicated.
+	Unattended
+	// Unsubscribed is every message of a topic with no producer and no subscription.
+	Unsubscribed
+	// CaughtUp is every message of a topic with no producer and no backlog.
+	CaughtUp
+	// Copies is the messages on other clusters, and those on their way there.
+	Copies
+)
+
+// A Cut is what a change of a policy stops keeping. The zero Cut is that of a change that is not risky.
+type Cut struct {
+	Of Exposure
+	// Age and Bytes spare the newest of those messages, unless they are 0. A message must be within both.
+	Age   time.Duration
+	Bytes int64
+	// Clusters are those whose Copies go.
+	Clusters []string
+
+	sentence string
 }
 
-// Risky reports whether a change of the policy can lose messages at all.
-func (r *Row) Risky() bool { return risks[r.Name] != nil }
+// A risk is all that is particular to a policy that can lose messages.
+type risk struct {
+	// cut compares two values in force. An empty before is not known, and counts as the value that loses nothing.
+	cut func(before, after Value) Cut
+	// clauses says how acceptLoss names the value after.
+	clauses func(before, after Value) clauses
+	// Where the broker's default cannot be read, worst is the value that is measured, and stock the one to accept.
+	worst, stock Value
+}
 
-// Risk says how messages could be lost when the value in force, set or inherited, goes from before to after.
-// It returns "" if none could. An empty Value is a default of the broker's that is not known.
+var risks = map[string]risk{
+	retentionRow: {shorterRetention, retentionClauses, encode(retentionWire{}), encode(retentionWire{})},
+	ttlRow:       {shorterTTL, ttlClauses, "1", "0"},
+	expiryRow:    {earlierExpiry, expiryClauses, "1", "0"},
+	sizeQuotaRow: {evictsBySize, sizeQuotaClauses, encode(quotaWire{0, Unlimited, eviction}), stockQuota},
+	timeQuotaRow: {evictsByAge, timeQuotaClauses, encode(quotaWire{Unlimited, 1, eviction}), stockQuota},
+	InactiveRow: {
+		deletesSooner, inactiveClauses,
+		encode(inactiveWire{"delete_when_subscriptions_caught_up", 0, true}), encode(inactiveWire{keepIdle.Mode, 60, true}),
+	},
+	ReplicationRow: {cut: dropsClusters, clauses: replicationClauses},
+}
+
+var stockQuota = encode(quotaWire{Unlimited, Unlimited, "producer_request_hold"})
+
+// Risky reports whether a change of the policy can lose messages at all.
+func (r *Row) Risky() bool { return risks[r.Name].cut != nil }
+
+// Cut returns what is no longer kept when the value in force, set or inherited, goes from before to after.
+// An empty Value is a default of the broker's that is not known, and so may be the worst.
+func (r *Row) Cut(before, after Value) Cut {
+	if !r.Risky() || before == after {
+		return Cut{}
+	}
+	return risks[r.Name].cut(before, cmp.Or(after, risks[r.Name].worst))
+}
+
+// Risk says in words what Cut returns, or returns "" if no message could be lost.
 func (r *Row) Risk(before, after Value) string {
-	switch {
-	case !r.Risky() || before == after:
-		return ""
-	case after == "":
+	cut := r.Cut(before, after)
+	if cut.Of != 0 && after == "" {
 		return "the broker's default takes over, which only a superuser can read"
 	}
-	return risks[r.Name](before, after)
+	return cut.sentence
 }
 
 // tighter compares two limits for which 0 and -1 are "none".
 func tighter(before, after int64) bool { return after > 0 && (before <= 0 || after < before) }
 
-func shorterLife(unit Unit, format string) func(before, after Value) string {
-	return func(before, after Value) string {
-		if !tighter(decode[int64](before), decode[int64](after)) {
-			return ""
-		}
-		return fmt.Sprintf(format, FormatDuration(decode[int64](after), unit).Text)
-	}
+// age converts a limit. One that a Duration cannot hold is older than any message.
+func age(n int64, unit Unit) time.Duration {
+	const twoCenturies = 200 * 365 * 24 * time.Hour
+	return time.Duration(min(n*unit.size, twoCenturies.Milliseconds())) * time.Millisecond
 }
 
-func shorterRetention(before, after Value) string {
+func shorterTTL(before, after Value) Cut {
+	ttl := decode[int64](after)
+	if !tighter(decode[int64](before), ttl) {
+		return Cut{}
+	}
+	return Cut{Of: Unacknowledged, Age: age(ttl, Seconds), sentence: "unacknowledged messages older than " + FormatDuration(ttl, Seconds).Text + " are dropped"}
+}
+
+// earlierExpiry has no Age, since no call shows how long a subscription has been unused.
+func earlierExpiry(before, after Value) Cut {
+	expiry := decode[int64](after)
+	if !tighter(decode[int64](before), expiry) {
+		return Cut{}
+	}
+	return Cut{Of: Unattended, sentence: "subscriptions unused for " + FormatDuration(expiry, Minutes).Text + " are deleted, with their backlog"}
+}
+
+func (w retentionWire) off() bool { return w.Minutes == 0 || w.Mebibytes == 0 }
+
+func shorterRetention(before, after Value) Cut {
 	was, now := decode[retentionWire](cmp.Or(before, encode(retentionWire{Unlimited, Unlimited}))), decode[retentionWire](after)
 	switch {
-	case was.Minutes == 0 || was.Mebibytes == 0:
-		return ""
-	case now.Minutes == 0 || now.Mebibytes == 0:
-		return "acknowledged messages are no longer kept"
+	case was.off():
+		return Cut{}
+	case now.off():
+		return Cut{Of: Stored, sentence: "acknowledged messages are no longer kept"}
 	}
+	var cut Cut
 	var bounds []string
 	if tighter(was.Minutes, now.Minutes) {
+		cut.Age = age(now.Minutes, Minutes)
 		bounds = append(bounds, "older than "+FormatDuration(now.Minutes, Minutes).Text)
 	}
 	if tighter(was.Mebibytes, now.Mebibytes) {
+		cut.Bytes = min(now.Mebibytes, Mebibytes.max) * Mebibytes.size
 		bounds = append(bounds, "beyond "+FormatSize(now.Mebibytes, Mebibytes).Text)
 	}
-	if bounds == nil {
-		return ""
+	if bounds != nil {
+		cut.Of, cut.sentence = Stored, "acknowledged messages "+strings.Join(bounds, " or ")+" are deleted"
 	}
-	return "acknowledged messages " + strings.Join(bounds, " or ") + " are deleted"
+	return cut
 }
 
-func evicts(before, after Value) string {
-	was, now := decode[quotaWire](before), decode[quotaWire](after)
-	if was.Policy != eviction {
-		was = quotaWire{}
+// evicting returns the limits beyond which a quota drops messages.
+func evicting(v Value) quotaWire {
+	if quota := decode[quotaWire](v); quota.Policy == eviction {
+		return quota
 	}
-	switch {
-	case now.Policy != eviction:
-	case tighter(was.Bytes, now.Bytes):
-		return "backlog beyond " + FormatSize(now.Bytes, Bytes).Text + " is evicted"
-	case tighter(was.Seconds, now.Seconds):
-		return "backlog older than " + FormatDuration(now.Seconds, Seconds).Text + " is evicted"
-	}
-	return ""
+	return quotaWire{Bytes: Unlimited, Seconds: Unlimited}
 }
 
-func deletesSooner(before, after Value) string {
+// evictsBySize differs from the other limits in that 0 is one: such a quota is always exceeded.
+func evictsBySize(before, after Value) Cut {
+	was, now := evicting(before).Bytes, evicting(after).Bytes
+	if now < 0 || was >= 0 && now >= was {
+		return Cut{}
+	}
+	return Cut{Of: Backlog, Bytes: now, sentence: "backlog beyond " + FormatSize(now, Bytes).Text + " is evicted"}
+}
+
+func evictsByAge(before, after Value) Cut {
+	now := evicting(after).Seconds
+	if !tighter(evicting(before).Seconds, now) {
+		return Cut{}
+	}
+	return Cut{Of: Backlog, Age: age(now, Seconds), sentence: "backlog older than " + FormatDuration(now, Seconds).Text + " is evicted"}
+}
+
+func deletesSooner(before, after Value) Cut {
 	was, now := decode[inactiveWire](before), decode[inactiveWire](after)
 	widens := was.Mode == keepIdle.Mode && now.Mode != keepIdle.Mode
 	if !now.Delete || was.Delete && now.Seconds >= was.Seconds && !widens {
-		return ""
+		return Cut{}
 	}
-	return fmt.Sprintf("a topic that is idle for %d seconds is deleted", now.Seconds)
+	cut := Cut{Of: CaughtUp, sentence: fmt.Sprintf("a topic that is idle for %d seconds is deleted", now.Seconds)}
+	if now.Mode == keepIdle.Mode {
+		cut.Of = Unsubscribed
+	}
+	return cut
 }
 
-func dropsClusters(before, after Value) string {
+func dropsClusters(before, after Value) Cut {
 	kept := after.List()
 	dropped := slices.DeleteFunc(before.List(), func(cluster string) bool { return slices.Contains(kept, cluster) })
 	if len(dropped) == 0 {
-		return ""
+		return Cut{}
 	}
-	return "the copies on " + strings.Join(dropped, ", ") + " can be deleted"
+	return Cut{Of: Copies, Clusters: dropped, sentence: "the copies on " + strings.Join(dropped, ", ") + " can be deleted"}
 }
 
 // BrokerDefaults returns the values of the risky rows that a broker's runtime configuration stands for.

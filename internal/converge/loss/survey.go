@@ -1,0 +1,225 @@
+package loss
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
+)
+
+const (
+	// few is how many topics a verdict names, and how many subscriptions of each.
+	few = 3
+	// width is how many partitions are read at once. It leaves most of a connection's calls to other resources.
+	width = 4
+	// patience is how many more partitions are read once a loss is certain, only to name other topics.
+	patience = 100
+	// keepProgress is how long a survey can go on from where it ran out of time.
+	keepProgress = 5 * time.Minute
+	// keepAmounts is how long a verdict stands, at least, while only its amounts change.
+	keepAmounts = time.Minute
+)
+
+// A Survey measures one change of the value in force on a topic, or on every topic that inherits it from a namespace.
+// It can be run again and again, but not twice at once.
+type Survey struct {
+	Target pulsar.Name
+	Row    *policy.Row
+	// Before and After are as for Row.Cut.
+	Before, After policy.Value
+
+	// cleared has the partitions that were found to lose nothing by runs that ran out of time, the last at paused.
+	cleared map[pulsar.Name]bool
+	paused  time.Time
+	// verdict is the last one that named a loss, as it was found at reached.
+	verdict Verdict
+	reached time.Time
+}
+
+// Run measures for about as long as the budget, or to the end if that is 0. If the verdict is Partial and has no
+// loss, the next run goes on from there. The reader must not be a cache.
+//
+// While the same topics and subscriptions lose about as much, Run returns the same verdict, so that a
+// topic in use does not change a status at every run.
+func (s *Survey) Run(ctx context.Context, r pulsar.Reader, budget time.Duration) (Verdict, error) {
+	start := time.Now()
+	if start.Sub(s.paused) > keepProgress {
+		s.cleared = nil
+	}
+	pending, err := s.partitions(ctx, r)
+	if err != nil {
+		return Verdict{}, err
+	}
+	m := measurement{Survey: s, reader: r, cut: s.Row.Cut(s.Before, s.After), inherits: map[pulsar.Name]func() (bool, error){}}
+	cleared := map[pulsar.Name]bool{}
+	losses := map[string]*Loss{}
+	for left := patience; len(pending) > 0; {
+		batch := pending[:min(width, len(pending))]
+		found, err := m.all(ctx, batch)
+		for i, loss := range found {
+			if loss.Entries == 0 {
+				cleared[batch[i]] = true
+				continue
+			}
+			topic := topicOf(batch[i]).String()
+			losses[topic] = cmp.Or(losses[topic], &Loss{Topic: topic})
+			losses[topic].add(loss)
+		}
+		if err != nil && len(losses) == 0 {
+			return Verdict{}, err
+		} else if err != nil {
+			break
+		}
+		if pending = pending[len(batch):]; len(losses) > 0 {
+			left -= len(batch)
+		}
+		// A topic that loses is measured to its last partition, so that its amount is whole.
+		enough := len(pending) > 0 && (len(losses) >= few || left <= 0) && losses[topicOf(pending[0]).String()] == nil
+		if enough || budget > 0 && time.Since(start) > budget {
+			break
+		}
+	}
+	if len(losses) == 0 && len(pending) > 0 {
+		maps.Copy(cleared, s.cleared)
+		s.cleared, s.paused, s.verdict = cleared, time.Now(), Verdict{}
+		return Verdict{Partial: true}, nil
+	}
+	// A hold can last for days, and what was cleared before it proves nothing afterwards.
+	s.cleared = nil
+	return s.conclude(losses, len(pending) > 0), nil
+}
+
+func (s *Survey) conclude(losses map[string]*Loss, partial bool) Verdict {
+	verdict := Verdict{Partial: partial || len(losses) > few}
+	for _, topic := range slices.Sorted(maps.Keys(losses))[:min(few, len(losses))] {
+		verdict.Losses = append(verdict.Losses, *losses[topic])
+	}
+	stands := len(losses) > 0 && verdict.sameLosers(s.verdict) && (verdict.near(s.verdict) || time.Since(s.reached) < keepAmounts)
+	if !stands {
+		s.verdict, s.reached = verdict, time.Now()
+	}
+	return s.verdict
+}
+
+// partitions returns what is left to measure. The topics that lost last time come first, since one of them settles the matter.
+func (s *Survey) partitions(ctx context.Context, r pulsar.Reader) ([]pulsar.Name, error) {
+	names, err := list(ctx, r, s.Target)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Target, err)
+	}
+	names = slices.DeleteFunc(names, func(name pulsar.Name) bool { return s.cleared[name] })
+	var first, rest []pulsar.Name
+	for _, name := range names {
+		if slices.ContainsFunc(s.verdict.Losses, func(l Loss) bool { return l.Topic == topicOf(name).String() }) {
+			first = append(first, name)
+		} else {
+			rest = append(rest, name)
+		}
+	}
+	return append(first, rest...), nil
+}
+
+// list returns the partitions of a topic or of a namespace's persistent topics, and the topics that have none.
+func list(ctx context.Context, r pulsar.Reader, target pulsar.Name) (names []pulsar.Name, err error) {
+	if target.Topic != "" {
+		topic, err := pulsar.Require[struct{ Partitions int }](ctx, r, target.Path("partitions"))
+		if topic.Partitions == 0 {
+			return []pulsar.Name{target}, err
+		}
+		for i := range topic.Partitions {
+			names = append(names, target.Partition(i))
+		}
+		return names, err
+	}
+	listed, err := pulsar.Require[[]string](ctx, r, pulsar.Path(pulsar.Persistent, target.Tenant, target.Namespace))
+	slices.Sort(listed)
+	for _, full := range listed {
+		// Clients can create names that a manifest cannot, so these are not parsed.
+		name := target
+		name.Domain, name.Topic = pulsar.Persistent, strings.TrimPrefix(full, pulsar.Persistent+"://"+target.String()+"/")
+		if !pulsar.IsSystemTopic(name.Topic) {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+func topicOf(partition pulsar.Name) pulsar.Name {
+	partition.Topic, _, _ = pulsar.CutPartition(partition.Topic)
+	return partition
+}
+
+// A measurement is one run of a survey.
+type measurement struct {
+	*Survey
+
+	reader pulsar.Reader
+	cut    policy.Cut
+	// inherits asks once for all the partitions of a topic.
+	inherits map[pulsar.Name]func() (bool, error)
+}
+
+// all measures partitions at once. Beside an error, it returns what the others would lose.
+func (m *measurement) all(ctx context.Context, names []pulsar.Name) ([]Loss, error) {
+	losses, errs := make([]Loss, len(names)), make([]error, len(names))
+	var running sync.WaitGroup
+	for i, name := range names {
+		topic := topicOf(name)
+		if m.inherits[topic] == nil {
+			m.inherits[topic] = sync.OnceValues(func() (bool, error) { return m.inheritedBy(ctx, topic) })
+		}
+		inherits := m.inherits[topic]
+		running.Go(func() {
+			if losses[i], errs[i] = m.one(ctx, name, inherits); errs[i] != nil {
+				losses[i], errs[i] = Loss{}, fmt.Errorf("%s: %w", name, errs[i])
+			}
+		})
+	}
+	running.Wait()
+	return losses, cmp.Or(errs...)
+}
+
+// one loads a partition only if nothing cheaper rules out a loss.
+func (m *measurement) one(ctx context.Context, name pulsar.Name, inherits func() (bool, error)) (Loss, error) {
+	p := partition{reader: m.reader, name: name, cut: m.cut, oldest: time.Now().Add(-m.cut.Age)}
+	// The metadata only saves loading, and fails on a partition that is missing or lacks its offloader.
+	var err error
+	if p.metadata, err = pulsar.Require[metadata](ctx, m.reader, name.Path("internal-info")); err == nil && p.spared() {
+		return Loss{}, nil
+	}
+	if reached, err := inherits(); err != nil || !reached {
+		return Loss{}, err
+	}
+	if p.ledgers, err = readLedgers(ctx, m.reader, name); err != nil {
+		return Loss{}, pulsar.IgnoreNotFound(err)
+	}
+	return p.measure(ctx)
+}
+
+// inheritedBy reports whether the change reaches a topic. A namespace's does not if the topic has its own value, local or global.
+func (m *measurement) inheritedBy(ctx context.Context, topic pulsar.Name) (bool, error) {
+	if m.Target.Topic != "" {
+		return true, nil
+	}
+	row := policy.Topic.Row(m.Row.Name)
+	for _, query := range []string{"", "?isGlobal=true"} {
+		body, err := m.reader.Read(ctx, row.ReadPath(topic)+query)
+		if pulsar.IsRefusal(err) {
+			// This broker has no such topic policy, or does not show it. Measuring the topic is safe either way.
+			return true, nil
+		} else if err != nil {
+			return false, err
+		}
+		if own, err := row.Decode(body); err != nil || row.IsSet(own) {
+			return false, err
+		}
+	}
+	return true, nil
+}
