@@ -54,3 +54,10 @@ spec:
           annotations:
             summary: "{{ $value }} deletions of a {{ $labels.kind }} are waiting."
             description: The Ready condition of each says what holds it, and the ways on.
+        - alert: PulsarChangeHeld
+          expr: max by (kind) (provider_pulsar_held_changes{job="provider-pulsar"}) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $value }} changes of a {{ $labels.kind }} are held, because they could lose messages."
+            description: Find the reason ChangeHeld with kubectl get pulsar -A. Undo the edit, or add the acceptLoss line that the message gives.

@@ -92,6 +92,9 @@ schema:
               Clients only for clients, and None for nothing.
             enum: [Messages, Clients, None]
             default: Messages
+          changeGuard: [[ value "pipeline/change-guard.yaml" ]]
+          acceptLoss: [[ value "pipeline/accept-loss.yaml" ]]
+          deletionDelay: [[ value "pipeline/deletion-delay.yaml" ]]
       status:
         type: object
         properties:

@@ -32,6 +32,9 @@ schema:
             maxItems: 50
             x-kubernetes-list-type: set
             items: {type: string, minLength: 1, maxLength: 253}
+          changeGuard: [[ value "pipeline/change-guard.yaml" ]]
+          acceptLoss: [[ value "pipeline/accept-loss.yaml" ]]
+          deletionDelay: [[ value "pipeline/deletion-delay.yaml" ]]
       status:
         type: object
         properties:
