@@ -34,8 +34,8 @@ type Kubernetes struct {
 	// ProviderKubeconfig acts as the user "provider", who has all rights.
 	ProviderKubeconfig string
 
-	url, dir, auditLog string
-	ca                 *CA
+	url, etcd, dir, auditLog string
+	ca                       *CA
 }
 
 // StartKubernetes starts a control plane with no CRDs and no controllers.
@@ -43,7 +43,7 @@ func StartKubernetes(t T) *Kubernetes {
 	t.Helper()
 	log.SetLogger(logr.Discard())
 	port := FreePort(t)
-	k := &Kubernetes{url: "https://" + loopback(port), dir: TempDir(t), auditLog: newLog(t, "audit"), ca: NewCA(t)}
+	k := &Kubernetes{url: "https://" + loopback(port), etcd: startEtcd(t), dir: TempDir(t), auditLog: newLog(t, "audit"), ca: NewCA(t)}
 	file := func(name, content string) string { return WriteFile(t, filepath.Join(k.dir, name), content) }
 
 	adminToken, providerToken := rand.Text(), rand.Text()
@@ -61,7 +61,7 @@ func StartKubernetes(t T) *Kubernetes {
 		Name: "kube-apiserver",
 		Args: []string{
 			kubernetesTool(t, "kube-apiserver"),
-			"--etcd-servers=" + startEtcd(t),
+			"--etcd-servers=" + k.etcd,
 			"--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port=" + strconv.Itoa(port),
 			"--tls-cert-file=" + file("tls.crt", cert), "--tls-private-key-file=" + keyFile,
 			"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24",
@@ -133,10 +133,16 @@ func (k *Kubernetes) StartControllers(t T) {
 	}})
 }
 
+// KubectlPath is where the kubectl that Kubectl runs is: its bare name if it is on PATH.
+func KubectlPath(t T) string {
+	t.Helper()
+	return kubernetesTool(t, "kubectl")
+}
+
 // Kubectl runs kubectl as the administrator and returns what it prints.
 func (k *Kubernetes) Kubectl(t T, args ...string) string {
 	t.Helper()
-	cmd := exec.Command(kubernetesTool(t, "kubectl"), args...)
+	cmd := exec.Command(KubectlPath(t), args...)
 	cmd.Env = append(cmd.Environ(), "KUBECONFIG="+k.Kubeconfig, "KUBECACHEDIR="+filepath.Join(k.dir, "cache"))
 	return Output(t, cmd)
 }

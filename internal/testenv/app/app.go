@@ -4,7 +4,6 @@ package app
 
 import (
 	"context"
-	"strings"
 
 	"github.com/apache/pulsar-client-go/pulsar"
 	"github.com/apache/pulsar-client-go/pulsar/log"
@@ -62,6 +61,17 @@ func (a App) Consumer(topic, subscription string) pulsar.Consumer {
 // Drain receives and acknowledges n messages, and disconnects.
 func (a App) Drain(topic, subscription string, n int) {
 	a.t.Helper()
+	a.receive(topic, subscription, n, pulsar.Consumer.Ack)
+}
+
+// Peek receives n messages and disconnects. It acknowledges none, so the subscription keeps them all.
+func (a App) Peek(topic, subscription string, n int) {
+	a.t.Helper()
+	a.receive(topic, subscription, n, func(pulsar.Consumer, pulsar.Message) error { return nil })
+}
+
+func (a App) receive(topic, subscription string, n int, handle func(pulsar.Consumer, pulsar.Message) error) {
+	a.t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), testenv.Patience)
 	defer cancel()
 	consumer := a.Consumer(topic, subscription)
@@ -71,28 +81,33 @@ func (a App) Drain(topic, subscription string, n int) {
 		if err != nil {
 			a.t.Fatalf("subscription %s of %s gave %d of %d messages: %v", subscription, topic, i, n, err)
 		}
-		testenv.Check(a.t, consumer.Ack(message))
+		testenv.Check(a.t, handle(consumer, message))
 	}
 }
 
-// ExpectStored checks that a new reader gets n messages from a topic, compacted ones included.
-func (a App) ExpectStored(topic string, n int) {
+// Stored counts the messages that a new reader gets from a topic, compacted ones included.
+func (a App) Stored(topic string) (n int) {
 	a.t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), testenv.Patience)
 	defer cancel()
 	partitions, err := a.client.TopicPartitions(topic)
 	testenv.Check(a.t, err)
-	var got int
 	for _, partition := range partitions {
 		reader, err := a.client.CreateReader(pulsar.ReaderOptions{Topic: partition, StartMessageID: pulsar.EarliestMessageID(), ReadCompacted: true})
 		testenv.Check(a.t, err)
-		for ; reader.HasNext(); got++ {
+		for ; reader.HasNext(); n++ {
 			_, err := reader.Next(ctx)
 			testenv.Check(a.t, err)
 		}
 		reader.Close()
 	}
-	if got != n {
-		a.t.Errorf("%s gave a reader %d messages, want %d", strings.Join(partitions, ", "), got, n)
+	return n
+}
+
+// ExpectStored checks that a topic has Stored n messages.
+func (a App) ExpectStored(topic string, n int) {
+	a.t.Helper()
+	if got := a.Stored(topic); got != n {
+		a.t.Errorf("%s gave a reader %d messages, want %d", topic, got, n)
 	}
 }
