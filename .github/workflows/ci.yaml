@@ -22,7 +22,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: .cache
-          key: servers-${{ hashFiles('.ci/run', 'internal/testenv/pom.xml', 'internal/testenv/tools.go', 'test/e2e/tools/go.*') }}
+          key: servers-${{ hashFiles('Makefile', 'internal/testenv/pom.xml', 'internal/testenv/tools.go', 'test/e2e/tools/go.*') }}
       - run: .ci/run
       - uses: actions/upload-artifact@v4
         if: failure()

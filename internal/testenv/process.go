@@ -44,6 +44,9 @@ func StartProcess(t T, c Command) *Process {
 
 func launch(t T, c Command) *Process {
 	t.Helper()
+	if os.Getenv("NO_SERVERS") != "" {
+		t.Fatalf("make unit starts no %s. It leaves out a package whose tests mention testenv.Start, so start the server there.", c.Name)
+	}
 	p := &Process{LogFile: newLog(t, c.Name), spec: c}
 	p.spawn(t)
 	t.Cleanup(func() {

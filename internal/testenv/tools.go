@@ -34,9 +34,6 @@ func PulsarAtLeast(major int) bool {
 func PulsarClassPath(t T) string {
 	t.Helper()
 	dir := Cached(t, "pulsar-"+PulsarVersion(), func(dir string) {
-		if !onPath("mvn") {
-			t.Fatalf("Install Maven (apt install maven, or brew install maven): it fetches the Pulsar broker.")
-		}
 		args := []string{
 			"--quiet", "--batch-mode", "--file", WriteFile(t, filepath.Join(dir, "pom.xml"), pom),
 			"dependency:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=" + dir,
@@ -45,12 +42,25 @@ func PulsarClassPath(t T) string {
 		if PulsarAtLeast(5) {
 			args = append(args, "--activate-profiles=pulsar-5")
 		}
-		Output(t, exec.Command("mvn", args...))
+		Output(t, maven(t, args...))
 	})
 	return filepath.Join(dir, "*")
 }
 
-// Java is a java command that is new enough for the broker: from JAVA_HOME, PATH or conda-forge.
+// maven is an mvn command, from PATH or conda-forge, that runs on the JDK that Java finds.
+func maven(t T, args ...string) *exec.Cmd {
+	t.Helper()
+	mvn := "mvn"
+	if !onPath(mvn) {
+		mvn = filepath.Join(condaForge(t, "maven", "maven=3", "openjdk=17"), mvn)
+	}
+	cmd := exec.Command(mvn, args...)
+	cmd.Env = append(cmd.Environ(), "JAVA_HOME=", "PATH="+filepath.Dir(Java(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	return cmd
+}
+
+// Java is the java command of a JDK that is new enough for the broker: from JAVA_HOME, PATH or conda-forge.
+// Some tests compile plugins, so javac is beside it.
 func Java(t T) string {
 	t.Helper()
 	need := 17
@@ -61,17 +71,15 @@ func Java(t T) string {
 	if home := os.Getenv("JAVA_HOME"); home != "" {
 		candidates = []string{filepath.Join(home, "bin", "java"), "java"}
 	}
-	for _, java := range candidates {
+	for _, candidate := range candidates {
+		java, _ := exec.LookPath(candidate)
 		// A command that is missing, or too old for --version, leaves have at 0.
 		out, _ := exec.Command(java, "--version").Output()
 		var vendor string
 		var have int
-		if _, _ = fmt.Sscanf(string(out), "%s %d", &vendor, &have); have >= need {
+		if _, _ = fmt.Sscanf(string(out), "%s %d", &vendor, &have); have >= need && exists(java+"c") {
 			return java
 		}
-	}
-	if !onPath("micromamba") {
-		t.Fatalf("Install Java %d or newer and put it on PATH or in JAVA_HOME: Pulsar %s needs it.", need, PulsarVersion())
 	}
 	return filepath.Join(condaForge(t, fmt.Sprint("java-", need), fmt.Sprint("openjdk=", need)), "java")
 }
@@ -112,6 +120,9 @@ func envtestAssets(t T) string {
 func condaForge(t T, name string, packages ...string) string {
 	t.Helper()
 	return filepath.Join(Cached(t, name, func(dir string) {
+		if !onPath("micromamba") {
+			t.Fatalf("Install micromamba, which fetches what is missing. Or install %s yourself, and put it on PATH.", packages[0])
+		}
 		args := []string{"create", "--yes", "--quiet", "--prefix", filepath.Join(dir, "env"), "--override-channels", "--channel", "conda-forge"}
 		Output(t, exec.Command("micromamba", append(args, packages...)...))
 	}), "env", "bin")

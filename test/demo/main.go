@@ -1,11 +1,8 @@
-// Command demo shows the provider at work on a real broker. With -dev it only
-// starts the servers, and leaves them running.
+// Command demo shows the provider at work on a real broker.
 package main
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -18,37 +15,7 @@ const (
 	topics = "topics." + testenv.Group
 )
 
-func main() {
-	dev := flag.Bool("dev", false, "start the servers and the provider, and wait for Ctrl-C")
-	flag.Parse()
-	if *dev {
-		testenv.Run(develop)
-	} else {
-		testenv.Run(demonstrate)
-	}
-}
-
-func develop(t testenv.T) {
-	step("Starting Pulsar, Kubernetes and the provider")
-	var pulsar *testenv.Pulsar
-	if url := os.Getenv("PULSAR_URL"); url != "" {
-		pulsar = testenv.PulsarAt(t, url)
-	} else {
-		pulsar = testenv.StartPulsar(t, testenv.PulsarOptions{})
-	}
-	stack := testenv.StartStack(t, pulsar, "--poll=10s")
-	step("Ready. The default ClusterProviderConfig points at the broker. Ctrl-C stops everything")
-	fmt.Printf(`
-    export KUBECONFIG=%s
-    kubectl apply -f examples/tenant.yaml -f examples/namespace.yaml -f examples/topic.yaml
-    kubectl get pulsar
-    curl %s/admin/v2/tenants
-    tail -f %s
-
-Clients connect to %s.
-`, stack.Kubernetes.Kubeconfig, stack.Pulsar.URL, stack.Provider.LogFile, stack.Pulsar.ServiceURL)
-	select {}
-}
+func main() { testenv.Run(demonstrate) }
 
 func demonstrate(t testenv.T) {
 	step("Starting Pulsar " + testenv.PulsarVersion())

@@ -1,13 +1,13 @@
 //go:build e2e
 
 // Package e2e installs both packages on real Crossplane and uses them as a platform's teams would.
-// There is no kubelet, so the test runs as processes what a cluster would run as pods.
 package e2e
 
 import (
 	"testing"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv/crossplane"
 )
 
 // A platform is one cluster, which each step leaves to the next.
@@ -16,22 +16,20 @@ type platform struct {
 	life             *testing.T
 	kube             *testenv.Kubernetes
 	pulsar           *testenv.Pulsar
-	registry         string
-	tools            string
-	functionAddress  string
+	core             *crossplane.Core
 	provider         *testenv.Provider
 	deletedNamespace string
 }
 
 func TestPlatform(t *testing.T) {
-	p := &platform{life: t, tools: buildTools(t), registry: startRegistry(t)}
-	p.publish(t, testenv.Path(t), firstVersion)
-	p.kube = testenv.StartKubernetes(t)
-	p.startCrossplane(t)
+	p := &platform{life: t, kube: testenv.StartKubernetes(t)}
+	p.core = crossplane.Start(t, p.kube)
+	p.core.Publish(t, testenv.Path(t), firstVersion)
 	p.pulsar = testenv.StartPulsar(t, testenv.PulsarOptions{Secure: true, Worker: testenv.ConnectorWorker(t, "aws-s3")})
 
 	p.installProvider(t)
-	p.installConfiguration(t)
+	p.core.InstallConfiguration(t, firstVersion)
+	p.waitForKinds(t, "grants", "namespaces", "sinks", "subscriptions", "topics")
 	// Started last, the garbage collector knows every kind from the outset.
 	p.kube.StartControllers(t)
 

@@ -17,28 +17,23 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv/crossplane"
 )
 
 const (
 	firstVersion  = "v0.1.0"
 	secondVersion = "v0.2.0"
-
-	// providerName is what core would call the Configuration's dependency. Under any other
-	// name, core takes the provider for missing during an upgrade, and installs a second one.
-	providerName = "platform-provider-pulsar"
 )
 
 // installProvider installs the provider alone, and shows that it works with one kind activated.
 func (p *platform) installProvider(t *testing.T) {
 	t.Helper()
-	system := p.kube.In(t, coreNamespace)
-	system.Apply(testenv.ReadFile(t, testenv.Path(t, "cluster", "runtime-config.yaml")))
-	deployment := p.applyProvider(t, firstVersion)
+	system := p.kube.In(t, crossplane.Namespace)
+	deployment := p.core.InstallProvider(t, firstVersion)
 	deployment.WaitField("spec.replicas", "0")
 	p.waitForKinds(t)
 
-	system.Apply(`{apiVersion: apiextensions.crossplane.io/v1alpha1, kind: ManagedResourceActivationPolicy,
-		metadata: {name: topics}, spec: {activate: [topics.` + testenv.Group + `]}}`)
+	p.core.Activate(t, "topics")
 	deployment.WaitField("spec.replicas", "2")
 	p.waitForKinds(t, "topics")
 	p.provider = p.startReplica(t, deployment, firstVersion)
@@ -60,36 +55,6 @@ func (p *platform) installProvider(t *testing.T) {
 	config.Patch(`spec: {allow: [{namespaceSelector: {matchLabels: {pulsar: self-service}}, pulsarNamespaces: ["acme/{namespace}"]}]}`)
 }
 
-// installConfiguration lets core fetch the function and activate the kinds that the Compositions need.
-func (p *platform) installConfiguration(t *testing.T) {
-	t.Helper()
-	functionVersion := p.mirrorFunction(t)
-	configuration := p.kube.In(t, coreNamespace).Apply(`{apiVersion: ` + packageAPI + `, kind: Configuration,
-		metadata: {name: configuration-pulsar}, spec: {package: "` + p.registry + `/configuration-pulsar:` + firstVersion + `"}}`)
-
-	// What core's own runtime would report of a function that runs in a pod.
-	function := waitExists(t, p.revision(t, "Function", "crossplane-contrib-function-go-templating", functionVersion))
-	p.kube.Kubectl(t, "patch", "functionrevision", function.Name, "--subresource=status", "--type=merge", "--patch",
-		fmt.Sprintf(`{"status": {"endpoint": %q, "tlsServerSecretName": "crossplane-tls-client"}}`, p.functionAddress))
-
-	configuration.WaitFor("Healthy=True")
-	p.waitForKinds(t, "grants", "namespaces", "sinks", "subscriptions", "topics")
-	p.kube.Kubectl(t, "wait", "xrd", "--all", "--for=condition=Established", "--timeout="+testenv.Patience.String())
-	p.kube.Kubectl(t, "wait", "xrd/xeventstreams."+platformGroup, "--for=condition=Offered", "--timeout="+testenv.Patience.String())
-}
-
-// applyProvider installs or upgrades the provider, and returns the Deployment that core makes for it.
-func (p *platform) applyProvider(t *testing.T, version string) *testenv.Object {
-	t.Helper()
-	system := p.kube.In(t, coreNamespace)
-	system.Apply(`{apiVersion: ` + packageAPI + `, kind: Provider, metadata: {name: ` + providerName + `},
-		spec: {package: "` + p.registry + `/provider-pulsar:` + version + `", runtimeConfigRef: {name: provider-pulsar}}}`)
-	revision := p.revision(t, "Provider", providerName, version)
-	revision.WaitFor("RevisionHealthy=True")
-	waitExists(t, system.Object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "crossplane:provider:"+revision.Name+":system"))
-	return waitExists(t, system.Object("apps/v1", "Deployment", revision.Name))
-}
-
 // waitForKinds waits until just these managed kinds are served.
 func (p *platform) waitForKinds(t *testing.T, plurals ...string) {
 	t.Helper()
@@ -107,7 +72,7 @@ func (p *platform) waitForKinds(t *testing.T, plurals ...string) {
 func (p *platform) startReplica(t *testing.T, of *testenv.Object, version string) *testenv.Provider {
 	t.Helper()
 	var deployment appsv1.Deployment
-	testenv.Check(t, p.kube.Client.Get(context.Background(), client.ObjectKey{Namespace: coreNamespace, Name: of.Name}, &deployment))
+	testenv.Check(t, p.kube.Client.Get(context.Background(), client.ObjectKey{Namespace: crossplane.Namespace, Name: of.Name}, &deployment))
 	pod := deployment.Spec.Template.Spec
 	container := pod.Containers[0]
 
@@ -130,10 +95,10 @@ func (p *platform) startReplica(t *testing.T, of *testenv.Object, version string
 		}
 		return nil
 	})
-	token := p.kube.Kubectl(t, "create", "token", pod.ServiceAccountName, "--namespace", coreNamespace)
+	token := p.kube.Kubectl(t, "create", "token", pod.ServiceAccountName, "--namespace", crossplane.Namespace)
 	probes := fmt.Sprint("127.0.0.1:", testenv.FreePort(p.life))
 	replica := testenv.StartProviderBinary(p.life, program, p.kube.KubeconfigFor(t, strings.TrimSpace(token)),
-		slices.Concat(container.Args, []string{"--health-probe-bind-address=" + probes, "--leader-election-namespace=" + coreNamespace, "--poll=5s"})...)
+		slices.Concat(container.Args, []string{"--health-probe-bind-address=" + probes, "--leader-election-namespace=" + crossplane.Namespace, "--poll=5s"})...)
 
 	for _, probe := range []*corev1.Probe{container.LivenessProbe, container.ReadinessProbe} {
 		if !strings.Contains(help, ":"+probe.HTTPGet.Port.String()) {
@@ -159,7 +124,7 @@ func get(url string) error {
 func (p *platform) standbyTakesOver(t *testing.T) {
 	team := p.newTeam(t)
 	team.admin.CreateNamespace(team.space)
-	standby := p.startReplica(t, p.applyProvider(t, firstVersion), firstVersion)
+	standby := p.startReplica(t, p.core.InstallProvider(t, firstVersion), firstVersion)
 	topic := team.Managed("Topic", "orders", "namespace: acme/$NS").WaitReady()
 	if n := standby.Metric(t, "provider_pulsar_admin_requests_total"); n != 0 {
 		t.Errorf("a replica without the lease made %v admin calls", n)
@@ -177,17 +142,17 @@ func (p *platform) upgradeTakesOver(t *testing.T) {
 
 	clone := filepath.Join(t.TempDir(), "clone")
 	run(t, "", "git", "clone", "--quiet", "file://"+testenv.Path(t), clone)
-	p.publish(t, clone, secondVersion)
+	p.core.Publish(t, clone, secondVersion)
 	// Core deletes the old Deployment, and with it the pods.
 	p.provider.Stop()
-	p.provider = p.startReplica(t, p.applyProvider(t, secondVersion), secondVersion)
+	p.provider = p.startReplica(t, p.core.InstallProvider(t, secondVersion), secondVersion)
 
 	stream.Patch("spec: {retention: 2h}")
 	team.stream("EventStream", "returns", "partitions: 3").WaitReady()
 	team.admin.Expect(team.topic("returns")+"/partitions", "{partitions: 3}")
 	team.admin.WaitFor(team.topic("orders")+"/retention", "{retentionTimeInMinutes: 120}")
-	if got := p.kube.Kubectl(t, "get", "providers", "--output=jsonpath={.items[*].metadata.name}"); got != providerName {
-		t.Errorf("the providers are %q, want only %s", got, providerName)
+	if got := p.kube.Kubectl(t, "get", "providers", "--output=jsonpath={.items[*].metadata.name}"); got != crossplane.ProviderName {
+		t.Errorf("the providers are %q, want only %s", got, crossplane.ProviderName)
 	}
 }
 
@@ -195,7 +160,7 @@ func (p *platform) providerLackedNoRight(t *testing.T) {
 	var made int
 	denied := map[string]int{}
 	for _, r := range p.kube.Requests(t) {
-		if r.User.Username != "system:serviceaccount:"+coreNamespace+":provider-pulsar" {
+		if r.User.Username != "system:serviceaccount:"+crossplane.Namespace+":provider-pulsar" {
 			continue
 		}
 		made++

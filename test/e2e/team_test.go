@@ -15,10 +15,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv/crossplane"
 )
 
 const (
-	platformGroup = "platform.pulsar.crossplane.io"
+	platformGroup = crossplane.PlatformGroup
 	platformAPI   = platformGroup + "/v1alpha1"
 )
 

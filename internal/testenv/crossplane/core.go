@@ -1,6 +1,6 @@
-//go:build e2e
-
-package e2e
+// Package crossplane runs real Crossplane on a test control plane, and installs this project's packages on it.
+// There is no kubelet, so what a cluster would run as pods runs as processes.
+package crossplane
 
 import (
 	"context"
@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"testing"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 )
@@ -19,12 +18,19 @@ const (
 	coreModule     = "github.com/crossplane/crossplane/v2"
 	functionModule = "github.com/crossplane-contrib/function-go-templating"
 
-	packageAPI    = "pkg.crossplane.io/v1"
-	coreNamespace = "crossplane-system"
+	// Namespace is where core and the packages' Deployments are.
+	Namespace = "crossplane-system"
 )
 
+// Core is Crossplane's core and RBAC manager, with the composition function and a registry for packages.
+type Core struct {
+	kube *testenv.Kubernetes
+
+	tools, registry, functionAddress string
+}
+
 // goTools runs the go command in the module that pins core and the function.
-func goTools(t *testing.T, args ...string) string {
+func goTools(t testenv.T, args ...string) string {
 	t.Helper()
 	cmd := exec.Command("go", args...)
 	cmd.Dir = testenv.Path(t, "test", "e2e", "tools")
@@ -32,13 +38,13 @@ func goTools(t *testing.T, args ...string) string {
 	return strings.TrimSpace(testenv.Output(t, cmd))
 }
 
-func moduleVersion(t *testing.T, module string) string {
+func moduleVersion(t testenv.T, module string) string {
 	t.Helper()
 	return goTools(t, "list", "-m", "-f", "{{.Version}}", module)
 }
 
 // buildTools returns a folder with core and its CRDs, and the function and its package.
-func buildTools(t *testing.T) string {
+func buildTools(t testenv.T) string {
 	t.Helper()
 	pins := sha256.Sum256([]byte(testenv.ReadFile(t, testenv.Path(t, "test", "e2e", "tools", "go.mod"))))
 	return testenv.Cached(t, fmt.Sprintf("crossplane-%x", pins[:4]), func(dir string) {
@@ -56,23 +62,24 @@ func buildTools(t *testing.T) string {
 	})
 }
 
-// startCrossplane does what the Helm chart does, but activates no kind and serves no webhook.
-func (p *platform) startCrossplane(t *testing.T) {
+// Start does what the Helm chart does, but activates no kind and serves no webhook. The first call compiles Crossplane.
+func Start(t testenv.T, kube *testenv.Kubernetes) *Core {
 	t.Helper()
-	p.kube.Kubectl(t, "create", "namespace", coreNamespace)
-	p.kube.Kubectl(t, "create", "serviceaccount", "crossplane", "--namespace", coreNamespace)
+	c := &Core{kube: kube, tools: buildTools(t), registry: startRegistry(t)}
+	c.kube.Kubectl(t, "create", "namespace", Namespace)
+	c.kube.Kubectl(t, "create", "serviceaccount", "crossplane", "--namespace", Namespace)
 
 	// One certificate serves both ends of the calls from core to the function.
-	ca, certs := testenv.NewCA(t), t.TempDir()
+	ca, certs := testenv.NewCA(t), testenv.TempDir(t)
 	cert, key := ca.Issue(t, "crossplane")
 	for name, content := range map[string]string{"ca.crt": ca.PEM, "tls.crt": cert, "tls.key": key} {
 		testenv.WriteFile(t, filepath.Join(certs, name), content)
 	}
 
-	core := filepath.Join(p.tools, "crossplane")
+	core := filepath.Join(c.tools, "crossplane")
 	env := []string{
-		"KUBECONFIG=" + p.kube.ProviderKubeconfig, "ENABLE_WEBHOOKS=false", "METRICS_PORT=0", "HEALTH_PROBE_PORT=0",
-		"CRDS_PATH=" + filepath.Join(p.tools, "crds"), "XPKG_CACHE_DIR=" + t.TempDir(),
+		"KUBECONFIG=" + c.kube.ProviderKubeconfig, "ENABLE_WEBHOOKS=false", "METRICS_PORT=0", "HEALTH_PROBE_PORT=0",
+		"CRDS_PATH=" + filepath.Join(c.tools, "crds"), "XPKG_CACHE_DIR=" + testenv.TempDir(t),
 		"TLS_CA_SECRET_NAME=crossplane-root-ca", "TLS_CLIENT_SECRET_NAME=crossplane-tls-client", "TLS_CLIENT_CERTS_DIR=" + certs,
 		"PACKAGE_RUNTIME=Provider=Deployment;Function=External",
 	}
@@ -89,36 +96,9 @@ func (p *platform) startCrossplane(t *testing.T) {
 	testenv.StartProcess(t, testenv.Command{Name: "crossplane", Args: []string{core, "core", "start", "--max-concurrent-package-establishers=2"}, Env: env})
 	testenv.StartProcess(t, testenv.Command{Name: "crossplane-rbac", Args: []string{core, "rbac", "start"}, Env: env})
 
-	p.functionAddress = fmt.Sprint("127.0.0.1:", testenv.FreePort(t))
+	c.functionAddress = fmt.Sprint("127.0.0.1:", testenv.FreePort(t))
 	testenv.StartProcess(t, testenv.Command{Name: "function", Args: []string{
-		filepath.Join(p.tools, "function-go-templating"), "--address", p.functionAddress, "--tls-certs-dir", certs,
+		filepath.Join(c.tools, "function-go-templating"), "--address", c.functionAddress, "--tls-certs-dir", certs,
 	}})
-}
-
-// revision waits until a package's current revision is that of a version, and returns it.
-func (p *platform) revision(t *testing.T, kind, name, version string) *testenv.Object {
-	t.Helper()
-	system := p.kube.In(t, coreNamespace)
-	pkg := system.Object(packageAPI, kind, name)
-	testenv.Eventually(t, func() error {
-		if !pkg.Exists() {
-			return fmt.Errorf("%s does not exist", pkg)
-		}
-		if !strings.HasSuffix(pkg.Field("status.currentIdentifier"), ":"+version) {
-			return fmt.Errorf("%s is not at %s: %s", pkg, version, pkg.Field("status"))
-		}
-		return nil
-	})
-	return system.Object(packageAPI, kind+"Revision", pkg.Field("status.currentRevision"))
-}
-
-func waitExists(t *testing.T, o *testenv.Object) *testenv.Object {
-	t.Helper()
-	testenv.Eventually(t, func() error {
-		if !o.Exists() {
-			return fmt.Errorf("%s does not exist", o)
-		}
-		return nil
-	})
-	return o
+	return c
 }
