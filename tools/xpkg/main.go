@@ -1,4 +1,8 @@
 // Command xpkg builds and pushes Crossplane packages without a Docker engine or a base image.
+//
+// It does not use the builder in crossplane-runtime's pkg/xpkg. That Go package also verifies signatures and logs in
+// to cloud registries, so importing it would add sigstore and the AWS, Azure and Google SDKs to this module's
+// dependencies. It would replace only part of build.go, since the image with the program is still ours to make.
 package main
 
 import "github.com/alecthomas/kong"
