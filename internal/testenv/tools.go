@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,15 +48,23 @@ func PulsarClassPath(t T) string {
 	return filepath.Join(dir, "*")
 }
 
-// maven is an mvn command, from PATH or conda-forge, that runs on the JDK that Java finds.
+// maven is an mvn command, from PATH or conda-forge.
 func maven(t T, args ...string) *exec.Cmd {
 	t.Helper()
-	mvn := "mvn"
-	if !onPath(mvn) {
-		mvn = filepath.Join(condaForge(t, "maven", "maven=3", "openjdk=17"), mvn)
+	if onPath("mvn") {
+		return exec.Command("mvn", args...)
 	}
-	cmd := exec.Command(mvn, args...)
-	cmd.Env = append(cmd.Environ(), "JAVA_HOME=", "PATH="+filepath.Dir(Java(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	bin := condaForge(t, "maven", "maven=3", "openjdk=17")
+	cmd := exec.Command(filepath.Join(bin, "mvn"), args...)
+	cmd.Env = append(cmd.Environ(), "JAVA_HOME="+filepath.Join(bin, "..", "lib", "jvm"))
+
+	// This JDK has its own list of CAs, which lacks any that the machine was given for a company's proxy or mirror.
+	bundles := []string{os.Getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}
+	if at := slices.IndexFunc(bundles, exists); at >= 0 {
+		store := filepath.Join(TempDir(t), "roots.jks")
+		Output(t, exec.Command(filepath.Join(bin, "java"), Path(t, "internal", "testenv", "TrustStore.java"), bundles[at], store))
+		cmd.Env = append(cmd.Env, "MAVEN_OPTS=-Djavax.net.ssl.trustStore="+store+" "+os.Getenv("MAVEN_OPTS"))
+	}
 	return cmd
 }
 
