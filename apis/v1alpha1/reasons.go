@@ -48,6 +48,8 @@ const (
 	ReasonClusterRemovalBlocked xpv2.ConditionReason = "ClusterRemovalBlocked"
 	// ReasonChangeHeld means that a change which can lose messages waits until the loss is accepted, or gone.
 	ReasonChangeHeld xpv2.ConditionReason = "ChangeHeld"
+	// ReasonChangePending means that a change that could lose messages waits for the edits around it.
+	ReasonChangePending xpv2.ConditionReason = "ChangePending"
 	// ReasonDrifted means that the broker differs from the spec and has not been changed.
 	ReasonDrifted xpv2.ConditionReason = "Drifted"
 	// ReasonNotRunning means that instances of a sink, source or function are not running.

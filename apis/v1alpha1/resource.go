@@ -78,6 +78,10 @@ type Pin struct {
 	// True if this resource, and no other, may change it.
 	// +optional
 	Owner bool `json:"owner,omitempty"`
+	// The fields that this resource has declared and not yet un-set, as a JSON array. It is a second copy of
+	// the annotation owned-fields, which kubectl replace drops.
+	// +optional
+	OwnedFields string `json:"ownedFields,omitempty"`
 }
 
 // AdoptionPolicy says what to do with something that exists before its resource does.

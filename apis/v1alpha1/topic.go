@@ -96,7 +96,7 @@ type TopicObservation struct {
 type EffectivePolicy struct {
 	// The value, in the form that the spec's field takes.
 	Value extv1.JSON `json:"value"`
-	// The level that it comes from: topic, namespace or broker.
+	// The level that it comes from: topic, global (a topic policy that clusters share), namespace or broker.
 	Source string `json:"source"`
 }
 

@@ -4,6 +4,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"strconv"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -32,17 +34,19 @@ type flags struct {
 	FullRead         time.Duration `default:"1h" help:"How often, at least, each policy is read although nothing suggests that it has changed."`
 	MaxReconcileRate int           `default:"10" help:"How many resources of a kind are reconciled at once on one Pulsar cluster."`
 
+	RiskyChangeDelay time.Duration `default:"5s" help:"How long a change that could lose messages waits for edits of related resources."`
+
 	MaxAdminRate     float64       `default:"1000" help:"The most admin calls a second on one config."`
 	MaxAdminInFlight int           `default:"16" help:"The most admin calls at once on one config."`
 	AdminTimeout     time.Duration `default:"30s" help:"The deadline of one admin call."`
 
-	LeaderElection          bool   `short:"l" env:"LEADER_ELECTION" help:"Run only while holding a lease, so that replicas can stand by."`
+	LeaderElection          bool   `short:"l" env:"LEADER_ELECTION" default:"${inPod}" help:"Run only while holding a lease, so that two replicas never write at once. It is on by default in a pod."`
 	LeaderElectionNamespace string `env:"POD_NAMESPACE" help:"The Kubernetes namespace of the lease. The default is the pod's."`
 	MetricsBindAddress      string `default:":8080" help:"Where to serve metrics. 0 is off."`
 	HealthProbeBindAddress  string `default:":8081" help:"Where to serve /healthz and /readyz. 0 is off."`
 	PprofBindAddress        string `default:"0" help:"Where to serve Go's profiles, which ask for no credentials. 0 is off."`
 
-	Debug   bool             `short:"d" help:"Log every pass."`
+	Debug   bool             `short:"d" help:"Log every reconcile."`
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
@@ -56,7 +60,9 @@ func (f *flags) Validate() error {
 
 func main() {
 	var f flags
-	cli := kong.Parse(&f, kong.Name("provider"), kong.Description("The Crossplane provider for Apache Pulsar."), kong.Vars{"version": version.Version})
+	cli := kong.Parse(&f, kong.Name("provider"), kong.Description("The Crossplane provider for Apache Pulsar."), kong.Vars{
+		"version": version.Version, "inPod": strconv.FormatBool(os.Getenv("KUBERNETES_SERVICE_HOST") != "" && os.Getenv("KUBECONFIG") == ""),
+	})
 	cli.FatalIfErrorf(run(f))
 }
 
@@ -76,23 +82,22 @@ func run(f flags) error {
 	byObject := config.CacheOptions()
 	byObject[&extv1.CustomResourceDefinition{}] = cache.ByObject{Transform: customresourcesgate.TransformStripCRDSchema}
 
-	mgr, err := ctrl.NewManager(kube, ctrl.Options{
+	options := ctrl.Options{
 		Scheme: scheme,
 		Cache:  cache.Options{DefaultTransform: cache.TransformStripManagedFields(), ByObject: byObject},
-		// A pass must see the pin and the ownership record that the pass before it wrote.
+		// A reconcile must see the pin and the record of owned fields that the one before it wrote.
 		Client:                 client.Options{Cache: &client.CacheOptions{EnableReadYourWritesConsistency: new(true)}},
 		Metrics:                metrics.Options{BindAddress: f.MetricsBindAddress},
 		HealthProbeBindAddress: f.HealthProbeBindAddress,
 		PprofBindAddress:       f.PprofBindAddress,
-
-		LeaderElection:                f.LeaderElection,
-		LeaderElectionID:              "crossplane-leader-election-provider-pulsar",
-		LeaderElectionNamespace:       f.LeaderElectionNamespace,
-		LeaderElectionReleaseOnCancel: true,
-		// Longer than the defaults, which a busy API server can miss.
-		LeaseDuration: new(60 * time.Second),
-		RenewDeadline: new(50 * time.Second),
-	})
+	}
+	var lease *controller.Lease
+	if f.LeaderElection {
+		if lease, err = controller.Elect(kube, f.LeaderElectionNamespace, &options); err != nil {
+			return err
+		}
+	}
+	mgr, err := ctrl.NewManager(kube, options)
 	if err != nil {
 		return err
 	}
@@ -101,6 +106,7 @@ func run(f flags) error {
 		mgr.AddReadyzCheck("ping", healthz.Ping),
 		controller.Setup(mgr, controller.Options{
 			Log: logging.NewLogrLogger(logger), Poll: f.Poll, FullRead: f.FullRead, Concurrency: f.MaxReconcileRate,
+			RiskyChangeDelay: f.RiskyChangeDelay, Lease: lease,
 			Limits: clients.Limits{Rate: f.MaxAdminRate, InFlight: f.MaxAdminInFlight, Timeout: f.AdminTimeout},
 		}),
 	)

@@ -38,7 +38,7 @@ func (c diffCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	differ := diff.Differ{Client: conn.Client, Concurrency: c.Connection.Concurrency, ClusterName: c.ClusterName, Config: c.ProviderConfig, Namespace: c.Namespace}
+	differ := diff.Differ{Broker: conn.Direct, Concurrency: c.Connection.Concurrency, ClusterName: c.ClusterName, Config: c.ProviderConfig, Namespace: c.Namespace}
 	report, err := differ.Run(context.Background(), documents)
 	if err != nil {
 		return err

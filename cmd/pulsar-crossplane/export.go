@@ -3,9 +3,13 @@ package main
 import (
 	"context"
 	"os"
+	"slices"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/export"
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/manifest"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/subscription"
 )
 
 type exportCommand struct {
@@ -31,6 +35,10 @@ Examples:
 	pulsar-crossplane export --url http://localhost:8080 'acme/shop/orders-*' --observe-only`
 }
 
+func (c exportCommand) leavesOut(kind *converge.Kind) bool {
+	return kind == subscription.Kind && !c.Subscriptions
+}
+
 func (c exportCommand) Run() error {
 	patterns := make([]export.Pattern, len(c.Patterns))
 	for i, text := range c.Patterns {
@@ -46,9 +54,10 @@ func (c exportCommand) Run() error {
 	output := export.NewOutput(c.OutputDir, os.Stdout, os.Stderr)
 	defer output.Close()
 	exporter := export.Exporter{
-		Client: conn.Client, Concurrency: c.Connection.Concurrency, Output: output,
+		Broker: conn.Direct, Kinds: slices.DeleteFunc(slices.Clone(kinds.All), c.leavesOut),
+		Concurrency: c.Connection.Concurrency, Output: output,
 		Management: manifest.Management{ObserveOnly: c.ObserveOnly, NoDelete: !c.AllowDelete, Config: c.ProviderConfig},
-		Namespace:  c.Namespace, Subscriptions: c.Subscriptions,
+		Namespace:  c.Namespace,
 	}
 	return exporter.Run(context.Background(), patterns)
 }

@@ -141,6 +141,9 @@ func (t *transport) follow(req *http.Request) (*http.Response, error) {
 }
 
 func (t *transport) send(req *http.Request) (*http.Response, error) {
+	if err := pulsar.PassFence(req); err != nil {
+		return nil, err
+	}
 	start, status := time.Now(), 0
 	defer func() { observe(req.Method, status, time.Since(start)) }()
 

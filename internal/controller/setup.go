@@ -12,35 +12,19 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients"
-	"github.com/provider-pulsar/provider-pulsar/internal/controller/cluster"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/config"
-	"github.com/provider-pulsar/provider-pulsar/internal/controller/function"
-	"github.com/provider-pulsar/provider-pulsar/internal/controller/grant"
-	"github.com/provider-pulsar/provider-pulsar/internal/controller/lifecycle"
-	"github.com/provider-pulsar/provider-pulsar/internal/controller/namespace"
-	"github.com/provider-pulsar/provider-pulsar/internal/controller/subscription"
-	"github.com/provider-pulsar/provider-pulsar/internal/controller/tenant"
-	"github.com/provider-pulsar/provider-pulsar/internal/controller/topic"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/managed"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds"
 )
-
-var kinds = map[string]func(context.Context, *lifecycle.Env) error{
-	tenant.Kind.Name:       tenant.Kind.Setup,
-	namespace.Kind.Name:    namespace.Kind.Setup,
-	topic.Kind.Name:        topic.Kind.Setup,
-	cluster.Kind.Name:      cluster.Kind.Setup,
-	function.Sink.Name:     function.Sink.Setup,
-	function.Source.Name:   function.Source.Setup,
-	function.Function.Name: function.Function.Setup,
-	grant.Kind.Name:        grant.Kind.Setup,
-	subscription.Kind.Name: subscription.Kind.Setup,
-}
 
 // Options are the provider's settings.
 type Options struct {
@@ -48,27 +32,31 @@ type Options struct {
 	Poll, FullRead time.Duration
 	Concurrency    int
 	Limits         clients.Limits
+	// RiskyChangeDelay is how long a change that could lose messages waits for related edits.
+	RiskyChangeDelay time.Duration
+	// Lease is nil without leader election.
+	Lease *Lease
 }
 
 // Setup starts the controllers of the configs, and that of each managed kind once its CRD is there.
 // With safe-start, any of them may never be.
 func Setup(mgr ctrl.Manager, o Options) error {
-	waiters := &lifecycle.Waiters{}
-	configs, err := config.Setup(mgr, config.Options{Poll: o.Poll, Limits: o.Limits, Log: o.Log, Changed: waiters.ConfigChanged})
-	if err != nil {
+	env := &managed.Env{
+		Manager: mgr, Log: o.Log, Concurrency: o.Concurrency, Metrics: managed.NewMetrics(metrics.Registry),
+		Cache: &cache.Cache{Poll: o.Poll, FullRead: o.FullRead, Clock: clock.RealClock{}},
+		Order: &converge.Order{Delay: o.RiskyChangeDelay, Clock: clock.RealClock{}},
+		Leads: func() bool { return o.Lease == nil || o.Lease.Held() },
+	}
+	var err error
+	if env.Configs, err = config.Setup(mgr, config.Options{Poll: o.Poll, Limits: o.Limits, Log: o.Log, Changed: env.ConfigChanged}); err != nil {
 		return err
 	}
 	metrics.Registry.MustRegister(clients.Collectors()...)
-	env := &lifecycle.Env{
-		Manager: mgr, Configs: configs, Log: o.Log, Waiters: waiters, Concurrency: o.Concurrency,
-		Metrics:   lifecycle.NewMetrics(metrics.Registry),
-		Snapshots: &converge.Snapshots{Poll: o.Poll, FullRead: o.FullRead},
-	}
 
 	crds := new(gate.Gate[schema.GroupVersionKind])
-	for kind, setup := range kinds {
+	for _, kind := range kinds.All {
 		established := make(chan struct{})
-		crds.Register(func() { close(established) }, v1alpha1.SchemeGroupVersion.WithKind(kind))
+		crds.Register(func() { close(established) }, v1alpha1.SchemeGroupVersion.WithKind(kind.Name))
 		err := mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
 			select {
 			case <-ctx.Done():
@@ -77,14 +65,14 @@ func Setup(mgr ctrl.Manager, o Options) error {
 			}
 			// Discovery lists a kind some time after its CRD is established.
 			err := wait.PollUntilContextCancel(ctx, time.Second, true, func(context.Context) (bool, error) {
-				_, err := mgr.GetRESTMapper().RESTMapping(schema.GroupKind{Group: v1alpha1.Group, Kind: kind}, v1alpha1.SchemeGroupVersion.Version)
+				_, err := mgr.GetRESTMapper().RESTMapping(schema.GroupKind{Group: v1alpha1.Group, Kind: kind.Name}, v1alpha1.SchemeGroupVersion.Version)
 				return err == nil, nil
 			})
 			if err == nil {
-				err = setup(ctx, env)
+				err = managed.Setup(ctx, env, kind)
 			}
 			if err != nil && ctx.Err() == nil {
-				return fmt.Errorf("cannot start the %s controller: %w", kind, err)
+				return fmt.Errorf("cannot start the %s controller: %w", kind.Name, err)
 			}
 			return nil
 		}))

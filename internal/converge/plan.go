@@ -1,30 +1,26 @@
-// Package converge compares a spec with a broker, and makes the changes between them.
-// The provider and the command line share it, and it knows nothing of the API server.
 package converge
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-
-	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
-	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // A Plan says how the broker differs from a spec.
 type Plan struct {
 	Exists bool
-	// Changes are in the order in which to make them.
+	// Changes are in the order in which to make them. For what does not exist, they only say what it would get.
 	Changes []Change
 	// Problems are what no change can mend. They do not hold back the changes.
 	Problems []error
-	// Hidden says why an observer was not shown the policies, if it was not.
+	// Hidden says why the policies that are not declared could not be shown, if they could not.
 	Hidden error
-	// Owned is what the ownership record must hold now: all that is declared, and all that is
+	// Unread is true if a policy that decides which messages are kept could not be read this time.
+	Unread bool
+	// Owned is what the record of owned fields must hold now: all that is declared, and all that is
 	// still to be un-set. It is stored before anything is created or changed.
 	Owned policy.Owned
 }
@@ -32,77 +28,47 @@ type Plan struct {
 // Settled reports whether the broker agrees with the spec.
 func (p Plan) Settled() bool { return p.Exists && len(p.Changes) == 0 && len(p.Problems) == 0 }
 
+// PlanOf returns the plan that creates or deletes an external resource, given its Create or Delete method.
+func PlanOf(write func(context.Context, *Writer) error) Plan {
+	return Plan{Changes: []Change{{Apply: write}}}
+}
+
 // A Change is one difference, and the way to mend it.
 type Change struct {
-	// Field names the field in the spec. It labels a metric, so it holds no text of the user's.
+	// Field names the field in the spec, and is empty if the whole external resource is created or deleted.
+	// It labels a metric, so it holds no text of the user's.
 	Field string
 	// Found and Wanted are for people, and hold no credential.
 	Found, Wanted string
+	// Note says why the provider makes a change that the spec does not ask for.
+	Note string
 	// Apply makes the change and reads it back. Its error need not name the field.
-	Apply func(ctx context.Context) error
+	Apply func(ctx context.Context, w *Writer) error
 	// Policy is set if the change is that of a policy row.
 	Policy *policy.Change
+	// Effect is set for a policy that can lose messages, once the change has been weighed.
+	Effect Effect
 }
 
 func (c Change) String() string {
 	return fmt.Sprintf("%s: found %s, wanted %s", c.Field, c.Found, c.Wanted)
 }
 
-// Options are what a comparison needs beside the spec.
-type Options struct {
-	// Owned is the ownership record as it is stored.
-	Owned policy.Owned
-	// Observer shows every policy that is set, not only the declared ones.
-	Observer bool
-	// Protect plans to keep the broker from deleting an idle topic.
-	Protect bool
-	// Secrets holds the values of the spec's Secret references. One that is missing is not compared.
-	Secrets map[xpv2.LocalSecretKeySelector]string
-	// Held has the policies whose wanted value cannot be known now, and why. They are left as they are.
-	Held map[string]error
+// Describe lists changes for a person.
+func Describe(changes []Change) string {
+	texts := make([]string, len(changes))
+	for i, change := range changes {
+		texts[i] = change.String()
+	}
+	return strings.Join(texts, "; ")
 }
 
-// Reason returns the condition reason that reports an error.
-func Reason(err error) xpv2.ConditionReason {
-	if reason := reason.Of(err); reason != "" {
-		return reason
-	}
-	if _, ok := errors.AsType[*pulsar.Unreachable](err); ok {
-		return v1alpha1.ReasonBrokerUnreachable
-	}
-	answer, ok := errors.AsType[*pulsar.Error](err)
-	switch {
-	case !ok:
-		return v1alpha1.ReasonProviderError
-	case pulsar.IsUnauthenticated(err):
-		return v1alpha1.ReasonUnauthenticated
-	case pulsar.IsForbidden(err):
-		return v1alpha1.ReasonForbidden
-	case pulsar.IsRefusal(err) && (answer.FromBroker || answer.Status != 404):
-		return v1alpha1.ReasonRefused
-	}
-	return v1alpha1.ReasonBrokerError
+// Sorted returns a set of names in order. It is never nil, which the broker would store as null.
+func Sorted(names []string) []string {
+	sorted := append([]string{}, names...)
+	slices.Sort(sorted)
+	return slices.Compact(sorted)
 }
 
-// Hopeless reports whether an error would befall any other call too.
-func Hopeless(err error) bool {
-	reason := Reason(err)
-	return reason == v1alpha1.ReasonBrokerUnreachable || reason == v1alpha1.ReasonUnauthenticated
-}
-
-// ParentMissing reports that what should hold a name does not exist.
-func ParentMissing(parent pulsar.Name) error {
-	kind := "tenant"
-	switch {
-	case parent.Topic != "":
-		kind = "topic"
-	case parent.Namespace != "":
-		kind = "namespace"
-	}
-	return reason.New(v1alpha1.ReasonParentMissing, "the %s %s does not exist in Pulsar", kind, parent)
-}
-
-// NotStored reports that the broker accepts a change and does not hold it.
-func NotStored(c Change) error {
-	return reason.New(v1alpha1.ReasonNotStored, "%s: the broker accepts %s but holds %s; this version of Pulsar may not support the value", c.Field, c.Wanted, c.Found)
-}
+// List writes names for a person.
+func List(names []string) string { return "[" + strings.Join(names, ", ") + "]" }

@@ -9,202 +9,148 @@ import (
 	"slices"
 	"strings"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
-// applied asks for the value in force, wherever it is set.
-const applied = "?applied=true"
+// A Comparison holds the policies of a namespace or a topic against its spec.
+type Comparison struct {
+	*Subject
+	Table policy.Table
+	// Spec must view a copy of the resource's fields, since references are filled in.
+	Spec        policy.Spec
+	Replication v1alpha1.Replication
 
-// A comparison holds the policies of one namespace or topic against its spec.
-type comparison struct {
-	Options
-	session *Session
-	table   policy.Table
-	target  pulsar.Name
-	spec    policy.Spec
-	// mayDrop lets a list of clusters lose one.
-	mayDrop bool
-
-	wanted, found policy.Values
+	// Wanted and Found are set by Plan. A row that was not read is missing from Found.
+	Wanted, Found policy.Values
 }
 
-// plan reads what the spec declares or owns, and no more: any other read may need rights that the role lacks.
-func (c *comparison) plan(ctx context.Context, exists bool) (Plan, error) {
-	plan := Plan{Exists: exists}
-	c.spec.Secrets = c.Secrets
+// Plan reads the policies that the spec declares or owns, and no more: any other read may need a right that the role lacks.
+func (c *Comparison) Plan(ctx context.Context, exists bool) (Plan, error) {
+	plan, unresolved := Plan{Exists: exists}, c.resolveReferences(ctx)
 	var invalid map[string]error
-	c.wanted, invalid = c.table.Wanted(c.spec)
-	c.found = policy.Values{}
+	c.Wanted, invalid = c.Table.Wanted(c.Spec)
+	c.Found = policy.Values{}
 
-	for _, row := range c.table {
-		concerned := c.wanted[row.Name] != "" || c.Owned.Has(row.Name)
+	for _, row := range c.Table {
+		managed := c.Wanted[row.Name] != "" || c.Owned.Has(row.Name)
 		var err error
 		switch {
-		case c.Held[row.Name] != nil:
-			err = c.Held[row.Name]
+		case unresolved[row.Name] != nil:
+			err = unresolved[row.Name]
 		case invalid[row.Name] != nil:
 			err = reason.New(v1alpha1.ReasonInvalidSpec, "%w", invalid[row.Name])
-		case !concerned && !c.Observer:
+		case !managed && !c.ShowAll:
 		case !exists:
-			c.found[row.Name] = ""
+			c.Found[row.Name] = ""
 		default:
 			switch err = c.read(ctx, row); {
 			case err == nil:
-			case errors.Is(err, errDormant):
-				if !concerned {
-					plan.Hidden = err
-					continue
+				err = c.guardClusters(ctx, row)
+			case errors.Is(err, ErrDormant):
+				if !managed {
+					plan.Hidden, err = err, nil
 				}
-			case pulsar.Status(err) == http.StatusInternalServerError:
-				// Another policy may be the cause, and changing that one the cure.
-			case !c.session.unavailable(row, err) && !pulsar.IsForbidden(err):
+			case c.Unavailable(row, err):
+				// A policy that the broker does not offer has nothing to un-set now. It stays owned, in case that changes.
+				if !managed || c.Wanted[row.Name] == "" && !pulsar.IsForbidden(err) {
+					err = nil
+				}
+			case pulsar.Status(err) == http.StatusInternalServerError, pulsar.IsForbidden(err):
+				// This row fails alone. Another policy may be the cause, and changing that one the cure.
+			default:
 				return Plan{Exists: true}, err
-			case !concerned && c.session.unavailable(row, err):
-				continue
-			case c.wanted[row.Name] == "" && !pulsar.IsForbidden(err):
-				// A broker that has no such policy has nothing to un-set.
-				c.found[row.Name], err = "", nil
 			}
 		}
-		if err == nil && exists {
-			err = c.guardClusters(ctx, row)
-		}
 		if err != nil {
-			delete(c.found, row.Name)
+			delete(c.Found, row.Name)
 			plan.Problems = append(plan.Problems, err)
+			plan.Unread = plan.Unread || row.Risky() && !row.ListsClusters() && MayPass(err)
 		}
 	}
 
 	var changes []policy.Change
-	changes, plan.Owned = c.table.Plan(c.wanted, c.Owned, c.found)
+	changes, plan.Owned = c.Table.Plan(c.Wanted, c.Owned, c.Found)
 	if !exists {
-		// What the role may turn out unable to read is claimed later, or it could never be released.
-		plan.Owned = slices.DeleteFunc(plan.Owned, func(entry string) bool { row := c.table.Row(entry); return row != nil && row.Superuser })
+		// A row that the role may turn out unable to read is claimed later, or it could never be released.
+		plan.Owned = slices.DeleteFunc(plan.Owned, func(entry string) bool { row := c.Table.Row(entry); return row != nil && row.Superuser })
 		// A non-persistent topic comes back with its old policies.
 		plan.Owned = append(plan.Owned, c.Owned...)
 	}
 	for _, change := range changes {
-		plan.Changes = append(plan.Changes, c.change(change))
+		plan.Changes = append(plan.Changes, c.Change(change))
 	}
 	return plan, nil
 }
 
-func (c *comparison) read(ctx context.Context, row *policy.Row) error {
-	v, err := c.session.policy(ctx, row, c.target, "")
-	if err != nil {
-		return fmt.Errorf("%s: %w", row.Label(), c.session.explain(row, c.target, err))
+// resolveReferences fills in the clusters and Secrets that the policies refer to, and says for which rows it could not.
+func (c *Comparison) resolveReferences(ctx context.Context) map[string]error {
+	unresolved := map[string]error{}
+	if links := c.Replication.Links(); links.Given() {
+		c.Spec.ReplicationClusters, unresolved[policy.ReplicationRow] = c.LinkedClusters(ctx, links)
 	}
-	c.found[row.Name] = v
+	c.Spec.Secrets = map[xpv2.LocalSecretKeySelector]string{}
+	refs := policy.OffloadSecrets(c.Spec.OffloadPolicies)
+	for _, member := range slices.Sorted(maps.Keys(refs)) {
+		if value, err := c.Secret(ctx, policy.OffloadRow, refs[member]); err == nil {
+			c.Spec.Secrets[refs[member]] = strings.TrimSpace(value)
+		} else if !errors.Is(err, ErrSecretUnknown) {
+			unresolved[policy.OffloadRow] = err
+		}
+	}
+	return unresolved
+}
+
+// ErrSecretUnknown is a Scope's error for a Secret that it cannot see, but that may well exist. All else is still compared.
+var ErrSecretUnknown = errors.New("is not among the files, so it is not compared")
+
+func (c *Comparison) read(ctx context.Context, row *policy.Row) error {
+	v, err := c.Policy(ctx, row, c.Name, "")
+	if err != nil {
+		return fmt.Errorf("%s: %w", row.Label(), c.Explain(row, c.Name, err))
+	}
+	c.Found[row.Name] = v
 	return nil
 }
 
-func (c *comparison) show(into policy.Spec) {
-	c.table.ShowDeclared(c.wanted, c.found, into)
-	if c.Observer {
-		undeclared := maps.Clone(c.found)
-		maps.DeleteFunc(undeclared, func(row string, v policy.Value) bool { return v == c.wanted[row] })
-		c.table.ShowAll(undeclared, into)
+// guardClusters refuses a list that drops a cluster, unless that is asked for and the cluster is not the local one.
+func (c *Comparison) guardClusters(ctx context.Context, row *policy.Row) (err error) {
+	wanted, found := c.Wanted[row.Name], c.Found[row.Name]
+	if !row.ListsClusters() || wanted == "" || wanted == found {
+		return nil
 	}
-}
-
-// policy reads one policy. While polling, it is served from memory as long as nothing that covers it has changed.
-func (s *Session) policy(ctx context.Context, row *policy.Row, target pulsar.Name, query string) (policy.Value, error) {
-	path := row.ReadPath(target) + query
-	read := func() ([]byte, error) { return s.Read(ctx, path) }
-	// What this pass read earlier may be older than the stamps that it would be kept under.
-	_, again := s.seen[path]
-	var body []byte
-	var err error
+	// A topic's first list replaces the one that it inherits. Being owned does not show that the list was ever written.
+	if found == "" && c.Name.Topic != "" && !c.Created && !WasReady(c.Resource) {
+		if found, _, err = c.Inherited(ctx, row, false); err != nil {
+			return fmt.Errorf("%s: %w", row.Name, err)
+		}
+	}
+	dropped := slices.DeleteFunc(found.List(), func(cluster string) bool { return slices.Contains(wanted.List(), cluster) })
+	local, err := c.LocalCluster(ctx)
 	switch {
-	case row.Name == policy.PropertiesRow && target.Topic != "":
-		body, err = s.topicProperties(ctx, target, path)
-	case again || !s.polling || row.InDocument() || row.Local:
-		body, err = read()
-	case target.Topic == "":
-		body, err = s.Snapshot.keep(path, read, s.Snapshot.current(ctx).digest())
-	case query == applied:
-		p := s.Snapshot.current(ctx)
-		body, err = s.Snapshot.keep(path, read, p.token(), p.digest())
-	default:
-		body, err = s.Snapshot.keep(path, read, s.Snapshot.current(ctx).token())
+	case err == nil && !slices.Contains(wanted.List(), local):
+		return reason.New(v1alpha1.ReasonClusterRemovalBlocked, "%s: must keep the local cluster %s, which would otherwise delete its topics", row.Name, local)
+	case len(dropped) == 0:
+		return nil
+	case !c.Replication.AllowClusterRemoval:
+		return reason.New(v1alpha1.ReasonClusterRemovalBlocked,
+			"%s: dropping %s can delete the topics there, and messages not yet replicated; set allowClusterRemoval: true to do it", row.Name, strings.Join(dropped, ", "))
+	case err != nil:
+		return fmt.Errorf("%s: %w", row.Name, err)
 	}
-	if row.AbsentIs404 {
-		err = pulsar.IgnoreNotFound(err)
-	}
-	if target.Topic != "" && pulsar.IsNotFound(err) && !s.atLeast("4.2") {
-		return "", errDormant
-	}
-	if err != nil {
-		return "", err
-	}
-	v, err := row.Decode(body)
-	if err != nil {
-		return "", reason.New(v1alpha1.ReasonBrokerError, "%w", err)
-	}
-	return v, nil
+	return nil
 }
 
-// policies reads the rows that the broker offers to this role.
-func (s *Session) policies(ctx context.Context, rows policy.Table, target pulsar.Name, query string) (policy.Values, error) {
-	values := policy.Values{}
-	for _, row := range rows {
-		v, err := s.policy(ctx, row, target, query)
-		if err != nil && !s.unavailable(row, err) {
-			return nil, fmt.Errorf("%s: %w", row.Label(), err)
-		}
-		values[row.Name] = v
+// Show writes what was found into a status.
+func (c *Comparison) Show(into policy.Spec) {
+	c.Table.ShowDeclared(c.Wanted, c.Found, into)
+	if c.ShowAll {
+		undeclared := maps.Clone(c.Found)
+		maps.DeleteFunc(undeclared, func(row string, v policy.Value) bool { return v == c.Wanted[row] })
+		c.Table.ShowAll(undeclared, into)
 	}
-	return values, nil
-}
-
-func (c *comparison) change(change policy.Change) Change {
-	found, wanted := change.Describe()
-	return Change{Field: change.Row.Label(), Found: found, Wanted: wanted, Policy: &change, Apply: func(ctx context.Context) error {
-		write := func() error { return c.write(ctx, change) }
-		var err error
-		if c.target.Topic == "" {
-			err = c.session.WriteDocument(ctx, c.target, change.Row.WholeDocument, write)
-		} else {
-			err = write()
-		}
-		if pulsar.Status(err) == http.StatusPreconditionFailed {
-			if clash := c.clash(ctx, change); clash != nil {
-				return reason.New(v1alpha1.ReasonRefused, "%w", clash)
-			}
-		}
-		return c.session.explain(change.Row, c.target, err)
-	}}
-}
-
-func (c *comparison) write(ctx context.Context, change policy.Change) error {
-	s, path := c.session, change.Row.ReadPath(c.target)
-	if change.Row.Misaddressed && change.Wanted != "" && strings.ContainsAny(c.target.Topic, "+%") {
-		return reason.New(v1alpha1.ReasonRefused, "Pulsar would set it on another topic, since this one's name has + or %%; set it on the namespace")
-	}
-	if change.Row.Local && !s.atLeast("4.2") {
-		if err := s.keepBundles(ctx, c.target); err != nil {
-			return err
-		}
-	}
-	delete(s.seen, path+applied)
-	for _, call := range change.Calls(c.target, s.seen[path]) {
-		if _, err := s.Do(ctx, call); err != nil {
-			return err
-		}
-	}
-	return s.Confirm(ctx, path, func(body []byte) bool {
-		v, err := change.Row.Decode(body)
-		return err == nil && change.DoneAt(v) && (Exists(body) || !change.Row.InDocument())
-	})
-}
-
-// clash finds the retention or quota, perhaps inherited, for which the broker refused a change.
-func (c *comparison) clash(ctx context.Context, change policy.Change) error {
-	namespace := c.target.InNamespace()
-	own, _ := c.session.policies(ctx, c.table.Clashing(change.Row), c.target, "")
-	inherited, _ := c.session.policies(ctx, policy.Namespace.Clashing(change.Row), namespace, "")
-	return change.Explain(own, inherited, namespace.String())
 }

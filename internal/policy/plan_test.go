@@ -236,7 +236,7 @@ func TestOffloadCredentialsAreSentAndNeverShown(t *testing.T) {
 	var status api.TopicPolicies
 	Topic.ShowAll(found, OfTopic(&status))
 	from, to := changes[0].Describe()
-	shown := []string{from, to, string(encode(status)), string(encode(Effective(found, nil, found)))}
+	shown := []string{from, to, string(encode(status)), string(encode(Effective(found, nil, nil, found)))}
 	if slices.ContainsFunc(shown, func(s string) bool { return strings.Contains(s, "-key") }) {
 		t.Errorf("shown: %q", shown)
 	}

@@ -251,3 +251,6 @@ func set(name string, at func(Spec) *[]string) Row {
 
 // List returns the items of a Value that is a list of names.
 func (v Value) List() []string { return decode[[]string](v) }
+
+// ListsClusters reports whether the policy is a list of clusters.
+func (r *Row) ListsClusters() bool { return r.Name == ReplicationRow || r.Name == AllowedRow }

@@ -70,8 +70,8 @@ func (r *Row) fallbacks() Table {
 }
 
 // Effective works out, field by field, a topic's policies in force and their levels, from what the
-// topic and its namespace hold, and from what the broker says is applied where it can say.
-func Effective(own, inherited, applied Values) map[string]api.EffectivePolicy {
+// topic holds locally and globally, from what its namespace holds, and from what the broker says is applied where it can say.
+func Effective(own, global, inherited, applied Values) map[string]api.EffectivePolicy {
 	effective := map[string]api.EffectivePolicy{}
 	for _, r := range Topic {
 		if r.Name == PropertiesRow {
@@ -84,11 +84,17 @@ func Effective(own, inherited, applied Values) map[string]api.EffectivePolicy {
 				break
 			}
 		}
+		if r.IsSet(global[r.Name]) {
+			value, source = global[r.Name], "global"
+		}
 		if r.IsSet(own[r.Name]) {
 			value, source = own[r.Name], "topic"
 		}
 		if r.Name == OffloadRow { // The broker merges this one member by member.
-			value = r.undeclaredOffload(cmp.Or(applied[r.Name], value))
+			if source != "global" {
+				value = cmp.Or(applied[r.Name], value)
+			}
+			value = r.undeclaredOffload(value)
 		}
 		for field, shown := range r.render(value) {
 			// Both quotas have a policy. The field shows that of the size quota, which comes first.

@@ -1728,6 +1728,11 @@ spec:
                     description: The full Pulsar name that this resource is bound
                       to.
                     type: string
+                  ownedFields:
+                    description: |-
+                      The fields that this resource has declared and not yet un-set, as a JSON array. It is a second copy of
+                      the annotation owned-fields, which kubectl replace drops.
+                    type: string
                   owner:
                     description: True if this resource, and no other, may change it.
                     type: boolean

@@ -1245,8 +1245,8 @@ spec:
                       description: An EffectivePolicy is a value in force.
                       properties:
                         source:
-                          description: 'The level that it comes from: topic, namespace
-                            or broker.'
+                          description: 'The level that it comes from: topic, global
+                            (a topic policy that clusters share), namespace or broker.'
                           type: string
                         value:
                           description: The value, in the form that the spec's field
@@ -1681,6 +1681,11 @@ spec:
                   name:
                     description: The full Pulsar name that this resource is bound
                       to.
+                    type: string
+                  ownedFields:
+                    description: |-
+                      The fields that this resource has declared and not yet un-set, as a JSON array. It is a second copy of
+                      the annotation owned-fields, which kubectl replace drops.
                     type: string
                   owner:
                     description: True if this resource, and no other, may change it.

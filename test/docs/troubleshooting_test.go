@@ -10,7 +10,7 @@ func TestTroubleshootingExplainsEveryReasonAndEvent(t *testing.T) {
 	guide := string(read(t, repository, "docs/troubleshooting.md"))
 	for file, constant := range map[string]string{
 		"apis/v1alpha1/reasons.go":                `\bReason\w+\b.*= "(\w+)"`,
-		"internal/controller/lifecycle/events.go": `\bevent\w+ += "(\w+)"`,
+		"internal/controller/managed/events.go": `\bevent\w+ += "(\w+)"`,
 	} {
 		declared := regexp.MustCompile(constant).FindAllSubmatch(read(t, repository, file), -1)
 		if len(declared) == 0 {

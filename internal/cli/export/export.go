@@ -12,21 +12,23 @@ import (
 
 	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/manifest"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
 
 // An Exporter reads a cluster. It never writes to it.
 type Exporter struct {
-	Client     *pulsar.Client
+	Broker pulsar.Direct
+	// Kinds are those to export.
+	Kinds      converge.Kinds
 	Management manifest.Management
 	// Namespace is the Kubernetes namespace of the manifests, or empty.
-	Namespace     string
-	Subscriptions bool
-	Concurrency   int
-	Output        *Output
+	Namespace   string
+	Concurrency int
+	Output      *Output
 
-	brokerVersion string
+	release pulsar.Release
 	// reading has a slot for each topic that is being read. More would wait within the deadline of their calls.
 	reading chan struct{}
 	failed  atomic.Int32
@@ -42,7 +44,8 @@ func (e *Exporter) Run(ctx context.Context, patterns []Pattern) error {
 	if err != nil {
 		return err
 	}
-	e.brokerVersion, _ = e.Client.Version(ctx) // Without it, the habits of the oldest are assumed.
+	version, _ := e.Broker.Version(ctx) // If this fails, so will a later call, which can say for what.
+	e.release = pulsar.Release(version)
 	e.reading = make(chan struct{}, e.Concurrency)
 	for _, g := range groups {
 		e.Output.total += len(g.topics)
@@ -80,64 +83,47 @@ func (e *Exporter) write(g group, objects []manifest.Object) error {
 }
 
 func (e *Exporter) group(ctx context.Context, g group) ([]manifest.Object, error) {
-	if g.name.Namespace == "" {
-		if !g.selected {
-			return nil, nil
-		}
-		objects, err := e.tenant(ctx, g.name)
-		return objects, e.tolerate(g.name, err)
-	}
-
-	session := e.session()
-	grants, err := readGrants(ctx, session, g.name)
-	if err != nil {
-		return nil, e.tolerate(g.name, err)
-	}
-	var objects []manifest.Object
+	// Each group has a cache of its own, so that memory does not grow with the cluster.
+	reads := cache.ForOneRun()
+	parts := make([][]manifest.Object, 1+len(g.topics))
 	if g.selected {
-		if objects, err = e.namespace(ctx, session, g.name); err != nil {
+		var err error
+		if parts[0], err = e.export(ctx, reads, g.name, g.topics); err != nil {
 			return nil, e.tolerate(g.name, err)
 		}
-		objects = append(objects, e.grants(g.name, grants.Namespace)...)
 	}
-	topics := make([][]manifest.Object, len(g.topics))
-	err = e.each(ctx, len(g.topics), func(ctx context.Context, i int) (err error) {
+	err := e.each(ctx, len(g.topics), func(ctx context.Context, i int) (err error) {
 		e.reading <- struct{}{}
 		defer func() { <-e.reading }()
 		defer e.Output.advance()
-		topics[i], err = e.topicAndContents(ctx, g.topics[i], grants)
+		parts[1+i], err = e.export(ctx, reads, g.topics[i], nil)
 		return e.tolerate(g.topics[i], err)
 	})
-	if g.selected {
-		e.warnOfStrayGrants(g, grants)
-	}
-	return append(objects, slices.Concat(topics...)...), err
+	return slices.Concat(parts...), err
 }
 
-func (e *Exporter) topicAndContents(ctx context.Context, name pulsar.Name, all grants) ([]manifest.Object, error) {
-	objects, err := e.topic(ctx, name)
-	if len(objects) == 0 {
-		return nil, err
+// export asks each kind for its manifests of one tenant, namespace or topic.
+func (e *Exporter) export(ctx context.Context, reads *cache.Cache, name pulsar.Name, topics []pulsar.Name) (objects []manifest.Object, err error) {
+	x := &converge.Export{
+		Name: name, Topics: topics, Check: e.check, Shared: reads.Reader("", e.Broker, name),
+		Broker: converge.Broker{Cache: reads.Reader("", e.Broker, name), Direct: e.Broker, Release: e.release},
 	}
-	objects = append(objects, e.grants(name, all.Topics[name.String()])...)
-	if !e.Subscriptions || name.Domain != pulsar.Persistent {
-		return objects, nil
+	x.Shared.StartPolling()
+	for _, kind := range e.Kinds {
+		if kind.Export != nil && err == nil {
+			err = kind.Export(ctx, x)
+		}
 	}
-	subscriptions, err := e.subscriptions(ctx, name)
-	return append(objects, subscriptions...), err
-}
-
-func (e *Exporter) session() *converge.Session {
-	return &converge.Session{Client: e.Client, BrokerVersion: e.brokerVersion}
-}
-
-// finish makes a manifest of a resource, unless the API server would refuse it.
-func (e *Exporter) finish(mg api.Resource, name pulsar.Name) []manifest.Object {
-	if err := e.check(mg, name); err != nil {
-		e.warn(name, "left out: %v", err)
-		return nil
+	for _, warning := range x.Warnings {
+		e.Output.warn(warning)
 	}
-	return []manifest.Object{mg}
+	if x.Incomplete {
+		e.incomplete.Store(name.InNamespace(), true)
+	}
+	for _, mg := range x.Resources {
+		objects = append(objects, mg)
+	}
+	return objects, err
 }
 
 func (e *Exporter) check(mg api.Resource, name pulsar.Name) error {

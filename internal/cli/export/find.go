@@ -79,7 +79,7 @@ func (e *Exporter) children(ctx context.Context, p Pattern, parent pulsar.Name) 
 		texts = []string{name}
 	} else {
 		var err error
-		if texts, err = pulsar.Get[[]string](ctx, e.Client, list); err != nil {
+		if texts, err = pulsar.Get[[]string](ctx, e.Broker, list); err != nil {
 			return nil, err
 		}
 	}
@@ -96,7 +96,7 @@ func (e *Exporter) children(ctx context.Context, p Pattern, parent pulsar.Name) 
 
 // topics lists the topics in a namespace that a manifest can name.
 func (e *Exporter) topics(ctx context.Context, namespace pulsar.Name) ([]pulsar.Name, error) {
-	texts, err := e.Client.Topics(ctx, namespace)
+	texts, err := e.Broker.Topics(ctx, namespace)
 	if err != nil {
 		return nil, fmt.Errorf("listing topics: %w", err)
 	}

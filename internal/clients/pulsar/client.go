@@ -17,15 +17,19 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
-// A Client calls one cluster with one credential.
-type Client struct {
+// Direct reads from one cluster with one credential. It has no cache and cannot write, so code that
+// must see the broker as it is now, such as a deletion guard, asks for this type.
+type Direct struct {
 	base      string
 	transport strict
 }
 
+// A Client is a Direct that can also write.
+type Client struct{ Direct }
+
 // NewClient returns a Client. The transport adds credentials and follows redirects.
 func NewClient(webServiceURL string, transport http.RoundTripper) *Client {
-	return &Client{base: strings.TrimRight(webServiceURL, "/"), transport: strict{transport}}
+	return &Client{Direct{base: strings.TrimRight(webServiceURL, "/"), transport: strict{transport}}}
 }
 
 // A Call is one request.
@@ -57,8 +61,8 @@ func Get[T any](ctx context.Context, r Reader, path string) (T, error) {
 }
 
 // Read implements Reader.
-func (c *Client) Read(ctx context.Context, path string) ([]byte, error) {
-	return c.Do(ctx, Call{Method: http.MethodGet, Path: path})
+func (c Direct) Read(ctx context.Context, path string) ([]byte, error) {
+	return c.do(ctx, Call{Method: http.MethodGet, Path: path})
 }
 
 // Send makes a call with a JSON body and drops the reply.
@@ -77,7 +81,9 @@ func (c *Client) Delete(ctx context.Context, path string) error {
 }
 
 // Do makes a call. Any status but 2xx gives an *Error, and no answer an *Unreachable.
-func (c *Client) Do(ctx context.Context, call Call) ([]byte, error) {
+func (c *Client) Do(ctx context.Context, call Call) ([]byte, error) { return c.do(ctx, call) }
+
+func (c Direct) do(ctx context.Context, call Call) ([]byte, error) {
 	req, err := http.NewRequestWithContext(ctx, call.Method, c.base+call.Path, bytes.NewReader(call.Body))
 	if err != nil {
 		return nil, err
@@ -93,7 +99,7 @@ func (c *Client) Do(ctx context.Context, call Call) ([]byte, error) {
 }
 
 // Version returns the broker's version, which any authenticated role may read.
-func (c *Client) Version(ctx context.Context) (string, error) {
+func (c Direct) Version(ctx context.Context) (string, error) {
 	body, err := c.Read(ctx, Path("brokers", "version"))
 	return strings.Trim(string(body), "\" \r\n"), err
 }

@@ -34,13 +34,13 @@ type SubscriptionStats struct {
 const statsQuery = "?getPreciseBacklog=true&subscriptionBacklogSize=false"
 
 // PartitionCount returns 0 for a non-partitioned topic. It never creates or loads the topic.
-func (c *Client) PartitionCount(ctx context.Context, topic Name) (int, error) {
+func (c Direct) PartitionCount(ctx context.Context, topic Name) (int, error) {
 	metadata, err := Require[struct{ Partitions int }](ctx, c, topic.Path("partitions"))
 	return metadata.Partitions, err
 }
 
 // Stats returns an entry for every one of a topic's partitions, or one for the topic if it has none.
-func (c *Client) Stats(ctx context.Context, topic Name, partitions int) ([]PartitionStats, error) {
+func (c Direct) Stats(ctx context.Context, topic Name, partitions int) ([]PartitionStats, error) {
 	if partitions == 0 {
 		stats, err := c.partitionStats(ctx, topic)
 		return []PartitionStats{stats}, err
@@ -62,7 +62,7 @@ func (c *Client) Stats(ctx context.Context, topic Name, partitions int) ([]Parti
 	})
 }
 
-func (c *Client) partitionStats(ctx context.Context, name Name) (PartitionStats, error) {
+func (c Direct) partitionStats(ctx context.Context, name Name) (PartitionStats, error) {
 	stats, err := Require[PartitionStats](ctx, c, name.Path("stats")+statsQuery)
 	stats.Name, stats.Missing = name, IsNotFound(err)
 	return stats, IgnoreNotFound(err)

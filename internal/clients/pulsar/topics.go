@@ -9,7 +9,7 @@ import (
 
 // Topics returns the full names of a namespace's topics, of all four kinds, without system topics.
 // A partition is among them only if its topic is not.
-func (c *Client) Topics(ctx context.Context, namespace Name) ([]string, error) {
+func (c Direct) Topics(ctx context.Context, namespace Name) ([]string, error) {
 	listed := map[string]bool{}
 	for _, domain := range []string{Persistent, NonPersistent} {
 		base := Path(domain, namespace.Tenant, namespace.Namespace)

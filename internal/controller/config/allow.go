@@ -13,6 +13,8 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds"
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
@@ -22,7 +24,7 @@ func (c *Config) Allow(ctx context.Context, mg v1alpha1.Resource, names ...pulsa
 	kind, namespace := mg.Identity().Kind, mg.GetNamespace()
 	var byLabel []labels.Selector
 	for _, rule := range c.spec.Allow {
-		if !admitsKind(rule, kind) || !admitsNames(rule, namespace, names) {
+		if !admitsKind(rule, kinds.All.Of(mg)) || !admitsNames(rule, namespace, names) {
 			continue
 		}
 		if rule.NamespaceSelector == nil {
@@ -50,11 +52,11 @@ func (c *Config) Allow(ctx context.Context, mg v1alpha1.Resource, names ...pulsa
 	return reason.New(v1alpha1.ReasonNotAllowed, "%s: no allow rule admits a %s from Kubernetes namespace %q that names %q", describe(c.key), kind, namespace, names)
 }
 
-func admitsKind(rule v1alpha1.AllowRule, kind string) bool {
-	if rule.PulsarNamespaces != nil && (kind == v1alpha1.TenantKind || kind == v1alpha1.ClusterKind) {
+func admitsKind(rule v1alpha1.AllowRule, kind *converge.Kind) bool {
+	if inNoNamespace := kind.IsShort == nil; inNoNamespace && rule.PulsarNamespaces != nil {
 		return false
 	}
-	return rule.Kinds == nil || slices.Contains(rule.Kinds, kind)
+	return rule.Kinds == nil || slices.Contains(rule.Kinds, kind.Name)
 }
 
 func admitsNames(rule v1alpha1.AllowRule, namespace string, names []pulsar.Name) bool {

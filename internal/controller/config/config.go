@@ -66,6 +66,9 @@ type Config struct {
 	spec *v1alpha1.ClusterProviderConfigSpec
 }
 
+// IsShared reports whether the config is a ClusterProviderConfig.
+func (c *Config) IsShared() bool { return c.key.Namespace == "" }
+
 // Get returns the config of a resource, from the cache.
 func (c *Configs) Get(ctx context.Context, mg v1alpha1.Resource) (*Config, error) {
 	k, err := keyOf(mg.GetNamespace(), referenceOf(mg))

@@ -9,9 +9,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 )
 
-// PriorityRetry is the priority of an item whose last reconcile failed.
-const PriorityRetry = -50
-
 // Lanes is a priority queue that hands out only so many items of one lane at a time. The others are
 // parked, and hold no worker while they wait.
 //

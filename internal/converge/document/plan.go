@@ -14,9 +14,9 @@ import (
 // A Store is where a document is kept.
 type Store interface {
 	// Write replaces the document.
-	Write(ctx context.Context, next Object) error
+	Write(ctx context.Context, w *converge.Writer, next Object) error
 	// Confirm reads it until it shows a write.
-	Confirm(ctx context.Context, stored func(found Object) bool) error
+	Confirm(ctx context.Context, w *converge.Writer, stored func(found Object) bool) error
 }
 
 // Plan returns a change for each top-level setting that differs. They share one write, which the first one makes.
@@ -37,16 +37,16 @@ func (c Comparison) Plan(store Store) converge.Plan {
 	for _, field := range slices.Compact(fields) {
 		change := converge.Change{Field: field}
 		change.Found, change.Wanted = describe(c.toMend(field))
-		change.Apply = func(ctx context.Context) error {
+		change.Apply = func(ctx context.Context, w *converge.Writer) error {
 			if refusal != nil {
 				return reason.New(converge.Reason(refusal), "part of the same update")
 			}
 			if !written {
-				if written, refusal = true, store.Write(ctx, c.Next); refusal != nil {
+				if written, refusal = true, store.Write(ctx, w, c.Next); refusal != nil {
 					return refusal
 				}
 			}
-			return store.Confirm(ctx, func(found Object) bool { return found != nil && !c.again(found).Differs(field) })
+			return store.Confirm(ctx, w, func(found Object) bool { return found != nil && !c.again(found).Differs(field) })
 		}
 		plan.Changes = append(plan.Changes, change)
 	}

@@ -1,5 +1,4 @@
-// Package cluster converges the entries through which brokers know other clusters.
-// The provider and the command line share it.
+// Package cluster is the kind Cluster: an entry through which brokers know another cluster.
 package cluster
 
 import (
@@ -17,6 +16,13 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
 )
+
+// Kind is Cluster.
+var Kind = &converge.Kind{
+	Name:  v1alpha1.ClusterKind,
+	Parse: pulsar.ParseCluster,
+	Bind:  func(s *converge.Subject) converge.External { return &entry{s, s.Resource.(*v1alpha1.Cluster)} },
+}
 
 // credentials returns the references by the broker's names for what they fill.
 func credentials(spec *v1alpha1.ClusterParameters) map[string]*xpv2.LocalSecretKeySelector {
@@ -40,20 +46,17 @@ var rules = func() document.Table {
 	return table
 }()
 
-// An Entry is one cluster's. It does without the admin library: a write replaces the whole entry, and the
+// An entry is one cluster's. It does without the admin library: a write replaces the whole entry, and the
 // library's struct has 9 of its 24 settings, so an update would erase the others.
-type Entry struct {
-	converge.Subject
+type entry struct {
+	*converge.Subject
 	cluster *v1alpha1.Cluster
 }
 
-// New returns the Entry of a Cluster.
-func New(s converge.Subject, mg *v1alpha1.Cluster) *Entry { return &Entry{s, mg} }
-
-func (e *Entry) path() string { return pulsar.Path("clusters", e.Name.Local) }
+func (e *entry) path() string { return pulsar.Path("clusters", e.Name.Local) }
 
 // wanted returns the declared settings. A credential whose Secret is missing keeps its value.
-func (e *Entry) wanted(ctx context.Context, found document.Object) (wanted document.Object, missing []error) {
+func (e *entry) wanted(ctx context.Context, found document.Object) (wanted document.Object, missing []error) {
 	spec := &e.cluster.Spec.ForProvider
 	wanted = document.From(spec.ClusterData)
 	refs := credentials(spec)
@@ -72,22 +75,20 @@ func (e *Entry) wanted(ctx context.Context, found document.Object) (wanted docum
 	return wanted, missing
 }
 
-// Observe compares it with the spec, and fills status.atProvider.
-func (e *Entry) Observe(ctx context.Context) (converge.Plan, error) {
-	found, err := pulsar.Require[document.Object](ctx, e.Session, e.path())
+func (e *entry) Observe(ctx context.Context) (converge.Plan, error) {
+	found, err := pulsar.Require[document.Object](ctx, e.Cache, e.path())
 	if pulsar.IgnoreNotFound(err) != nil {
 		return converge.Plan{}, err
 	}
-	o := e.Options()
 	wanted, missing := e.wanted(ctx, found)
-	c := rules.Compare(wanted, o.Owned, found)
+	c := rules.Compare(wanted, e.Owned, found)
 	if err != nil {
 		e.cluster.Status.AtProvider = v1alpha1.ClusterObservation{}
 		return c.Creation(), nil
 	}
 
 	shown := c.Declared
-	if o.Observer {
+	if e.ShowAll {
 		shown = c.All
 	}
 	data, err := document.Into[v1alpha1.ClusterData](shown)
@@ -97,24 +98,23 @@ func (e *Entry) Observe(ctx context.Context) (converge.Plan, error) {
 	return plan, err
 }
 
-// Create adds it to the broker.
-func (e *Entry) Create(ctx context.Context) error {
+func (e *entry) Create(ctx context.Context, w *converge.Writer) error {
 	wanted, missing := e.wanted(ctx, nil)
 	if len(missing) > 0 {
 		return errors.Join(missing...)
 	}
-	if err := pulsar.Send(ctx, e.Session.Client, http.MethodPut, e.path(), wanted); err != nil {
+	if err := pulsar.Send(ctx, w.Client, http.MethodPut, e.path(), wanted); err != nil {
 		return err
 	}
-	return e.Session.Confirm(ctx, e.path(), converge.Exists)
+	return w.Confirm(ctx, e.path(), converge.Exists)
 }
 
 // Write implements document.Store.
-func (e *Entry) Write(ctx context.Context, next document.Object) error {
-	return pulsar.Send(ctx, e.Session.Client, http.MethodPost, e.path(), next)
+func (e *entry) Write(ctx context.Context, w *converge.Writer, next document.Object) error {
+	return pulsar.Send(ctx, w.Client, http.MethodPost, e.path(), next)
 }
 
 // Confirm implements document.Store.
-func (e *Entry) Confirm(ctx context.Context, stored func(document.Object) bool) error {
-	return e.Session.Confirm(ctx, e.path(), func(body []byte) bool { return stored(document.Parse(body)) })
+func (e *entry) Confirm(ctx context.Context, w *converge.Writer, stored func(document.Object) bool) error {
+	return w.Confirm(ctx, e.path(), func(body []byte) bool { return stored(document.Parse(body)) })
 }

@@ -9,19 +9,19 @@ import (
 	"github.com/apache/pulsar-client-go/pulsaradmin/pkg/admin/config"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/guard"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
 
 // Delete waits while anything replicates to the cluster. The broker would not, and topics would then fail to load.
-func (e *Entry) Delete(ctx context.Context) error {
-	local, err := e.Session.LocalCluster(ctx)
+func (e *entry) Delete(ctx context.Context, w *converge.Writer) error {
+	local, err := e.LocalCluster(ctx)
 	if err != nil {
 		return err
 	}
 	if local == e.Name.Local {
-		return guard.Blocked(fmt.Errorf("%s is the cluster that the config reaches", local), "Its brokers need the entry")
+		return converge.Blocked(fmt.Errorf("%s is the cluster that the config reaches", local), "Its brokers need the entry")
 	}
-	tenants, err := e.Session.Admin(config.V2).Tenants().ListWithContext(ctx)
+	tenants, err := w.Admin(config.V2).Tenants().ListWithContext(ctx)
 	if err != nil {
 		return pulsar.Cause(err)
 	}
@@ -30,17 +30,17 @@ func (e *Entry) Delete(ctx context.Context) error {
 			return err
 		}
 	}
-	return pulsar.IgnoreNotFound(pulsar.Cause(e.Session.Admin(config.V2).Clusters().DeleteWithContext(ctx, e.Name.Local)))
+	return pulsar.IgnoreNotFound(pulsar.Cause(w.Admin(config.V2).Clusters().DeleteWithContext(ctx, e.Name.Local)))
 }
 
-func (e *Entry) checkTenant(ctx context.Context, tenant pulsar.Name) error {
+func (e *entry) checkTenant(ctx context.Context, tenant pulsar.Name) error {
 	info, err := pulsar.Require[struct {
 		AllowedClusters []string `json:"allowedClusters"`
-	}](ctx, e.Session.Client, tenant.Path())
+	}](ctx, e.Direct, tenant.Path())
 	if err != nil || !slices.Contains(info.AllowedClusters, e.Name.Local) {
 		return err
 	}
-	namespaces, err := pulsar.Require[[]string](ctx, e.Session.Client, pulsar.Path("namespaces", tenant.Tenant))
+	namespaces, err := pulsar.Require[[]string](ctx, e.Direct, pulsar.Path("namespaces", tenant.Tenant))
 	if err != nil {
 		return err
 	}
@@ -53,14 +53,14 @@ func (e *Entry) checkTenant(ctx context.Context, tenant pulsar.Name) error {
 	return nil
 }
 
-func (e *Entry) checkNamespace(ctx context.Context, namespace pulsar.Name) error {
+func (e *entry) checkNamespace(ctx context.Context, namespace pulsar.Name) error {
 	if err := e.checkList(ctx, "namespace", namespace); err != nil {
 		return err
 	}
 	list := pulsar.Path(pulsar.Persistent, namespace.Tenant, namespace.Namespace)
 	var topics []pulsar.Name
 	for _, path := range []string{list, list + "/partitioned"} {
-		names, err := pulsar.Require[[]string](ctx, e.Session.Client, path)
+		names, err := pulsar.Require[[]string](ctx, e.Direct, path)
 		if err != nil {
 			return ignoreRefusal(err)
 		}
@@ -76,10 +76,10 @@ func (e *Entry) checkNamespace(ctx context.Context, namespace pulsar.Name) error
 	})
 }
 
-func (e *Entry) checkList(ctx context.Context, noun string, name pulsar.Name) error {
-	clusters, err := pulsar.Get[[]string](ctx, e.Session.Client, name.Path("replication"))
+func (e *entry) checkList(ctx context.Context, noun string, name pulsar.Name) error {
+	clusters, err := pulsar.Get[[]string](ctx, e.Direct, name.Path("replication"))
 	if slices.Contains(clusters, e.Name.Local) {
-		return guard.Blocked(fmt.Errorf("the %s %s replicates to %s", noun, name, e.Name),
+		return converge.Blocked(fmt.Errorf("the %s %s replicates to %s", noun, name, e.Name),
 			"Take the cluster out of its list, with allowClusterRemoval: true")
 	}
 	return err

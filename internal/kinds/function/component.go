@@ -15,34 +15,26 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
-// A Component is a sink, source or function, for the length of one pass.
-type Component struct {
-	converge.Subject
+// A component is a sink, source or function, for the length of one reconcile.
+type component struct {
+	*converge.Subject
 	view
-	resource v1alpha1.Resource
 
-	// declared is made once a pass, so that what is written is what allow admitted.
+	// declared is made once a reconcile, so that what is written is what allow admitted.
 	declared *declaration
-	// sent is true once this pass has given the worker the declared code.
+	// sent is true once this reconcile has given the worker the declared code.
 	sent bool
 }
 
-// New returns the Component of a Sink, Source or Function.
-func New(s converge.Subject, mg v1alpha1.Resource) *Component {
-	return &Component{Subject: s, view: viewOf(mg), resource: mg}
-}
-
-// Observe compares it with the spec, and fills status.atProvider.
-func (e *Component) Observe(ctx context.Context) (converge.Plan, error) {
+func (e *component) Observe(ctx context.Context) (converge.Plan, error) {
 	if e.declared == nil {
-		e.declared = new(declare(ctx, e.Scope, e.view))
+		e.declared = new(declare(ctx, e.Subject, e.view))
 	}
 	found, err := e.read(ctx)
 	if pulsar.IgnoreNotFound(err) != nil {
 		return converge.Plan{}, err
 	}
 	wanted, missing := e.wanted(ctx, found)
-	o := e.Options()
 	if err != nil {
 		plan := e.rules.Compare(wanted, nil, nil).Creation()
 		plan.Owned = append(plan.Owned, e.codeRecord(document.Comparison{})...)
@@ -50,7 +42,7 @@ func (e *Component) Observe(ctx context.Context) (converge.Plan, error) {
 	}
 	if len(e.declared.problems) > 0 {
 		// Only a resource that is being deleted gets here.
-		return converge.Plan{Exists: true, Owned: o.Owned}, nil
+		return converge.Plan{Exists: true, Owned: e.Owned}, nil
 	}
 
 	mismatch := respell(wanted, found)
@@ -59,7 +51,7 @@ func (e *Component) Observe(ctx context.Context) (converge.Plan, error) {
 		// The worker refuses a dead-letter topic without a limit, and cannot un-set the topic.
 		rules = rules.With(document.Table{maxMessageRetries: kept})
 	}
-	c := rules.Compare(wanted, o.Owned, e.withCode(found))
+	c := rules.Compare(wanted, e.Owned, e.withCode(found))
 	e.Redact(c.Undisclosed...)
 
 	plan := c.Plan(e)
@@ -72,17 +64,17 @@ func (e *Component) Observe(ctx context.Context) (converge.Plan, error) {
 	return plan, err
 }
 
-func (e *Component) read(ctx context.Context) (document.Object, error) {
-	found, err := pulsar.Require[document.Object](ctx, e.Session, e.path(e.Name))
+func (e *component) read(ctx context.Context) (document.Object, error) {
+	found, err := pulsar.Require[document.Object](ctx, e.Cache, e.path(e.Name))
 	// A sink's list repeats the keys of inputSpecs, and in an update it would reset them.
 	delete(found, inputs)
 	return found, err
 }
 
 // wanted adds the values of configsFrom to the declaration. A key whose Secret is missing keeps its value.
-func (e *Component) wanted(ctx context.Context, found document.Object) (wanted document.Object, missing error) {
+func (e *component) wanted(ctx context.Context, found document.Object) (wanted document.Object, missing error) {
 	wanted = maps.Clone(e.declared.wanted)
-	for _, from := range e.component.ConfigsFrom {
+	for _, from := range e.common.ConfigsFrom {
 		e.Redact(found.Text(e.configs, from.Key))
 		if value, err := e.Secret(ctx, "configsFrom", from.SecretKeyRef); err == nil {
 			wanted.Set(document.JSON(chomp(value)), e.configs, from.Key)
@@ -127,19 +119,19 @@ func respell(wanted, found document.Object) error {
 }
 
 // Write implements document.Store.
-func (e *Component) Write(ctx context.Context, next document.Object) error {
-	err := e.submit(ctx, e.Session.Client, http.MethodPut, e.Name, next)
+func (e *component) Write(ctx context.Context, w *converge.Writer, next document.Object) error {
+	err := e.submit(ctx, w.Client, http.MethodPut, e.Name, next)
 	e.sent = e.sent || err == nil
 	return err
 }
 
 // Confirm implements document.Store.
-func (e *Component) Confirm(ctx context.Context, stored func(document.Object) bool) error {
-	return e.Session.Confirm(ctx, e.path(e.Name), func(body []byte) bool { return stored(e.withCode(document.Parse(body))) })
+func (e *component) Confirm(ctx context.Context, w *converge.Writer, stored func(document.Object) bool) error {
+	return w.Confirm(ctx, e.path(e.Name), func(body []byte) bool { return stored(e.withCode(document.Parse(body))) })
 }
 
 // Create submits it to the worker.
-func (e *Component) Create(ctx context.Context) error {
+func (e *component) Create(ctx context.Context, w *converge.Writer) error {
 	wanted, missing := e.wanted(ctx, nil)
 	if err := errors.Join(append(e.declared.problems, missing)...); err != nil {
 		return err
@@ -151,9 +143,9 @@ func (e *Component) Create(ctx context.Context) error {
 		// The worker's own default is true, which would let a delete by hand drop the backlog.
 		wanted.Set(document.JSON(wanted.True(cleanupSubscription)), cleanupSubscription)
 	}
-	if err := e.submit(ctx, e.Session.Client, http.MethodPost, e.Name, wanted); err != nil {
+	if err := e.submit(ctx, w.Client, http.MethodPost, e.Name, wanted); err != nil {
 		return err
 	}
 	e.sent = true
-	return e.Session.Confirm(ctx, e.path(e.Name), converge.Exists)
+	return w.Confirm(ctx, e.path(e.Name), converge.Exists)
 }

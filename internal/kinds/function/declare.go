@@ -32,19 +32,13 @@ func (d *declaration) refuse(field, format string, args ...any) {
 	d.problems = append(d.problems, reason.New(v1alpha1.ReasonInvalidSpec, "%s: %w", field, fmt.Errorf(format, args...)))
 }
 
-// Mentions returns the Pulsar names in the spec of a Sink, Source or Function, or what is wrong with it.
-func Mentions(ctx context.Context, scope converge.Scope, mg v1alpha1.Resource) ([]pulsar.Name, error) {
-	d := declare(ctx, scope, viewOf(mg))
-	return d.mentions, errors.Join(d.problems...)
-}
-
 // declare translates all of a spec but the values of configsFrom.
-func declare(ctx context.Context, scope converge.Scope, v view) declaration {
+func declare(ctx context.Context, s *converge.Subject, v view) declaration {
 	d := declaration{wanted: maps.Clone(v.settings)}
-	d.reference(ctx, scope, "logTopic", v.component.LogTopicRef)
-	d.reference(ctx, scope, deadLetterTopic, v.inputRefs.DeadLetterTopicRef)
-	d.reference(ctx, scope, v.output, v.outputRef)
-	referenced, err := scope.ResolveAll(ctx, v1alpha1.Links{Kind: v1alpha1.TopicKind, Field: "input", Refs: v.inputRefs.InputRefs})
+	d.reference(ctx, s, "logTopic", v.common.LogTopicRef)
+	d.reference(ctx, s, deadLetterTopic, v.inputRefs.DeadLetterTopicRef)
+	d.reference(ctx, s, v.output, v.outputRef)
+	referenced, err := s.ResolveAll(ctx, v1alpha1.Links{Kind: v1alpha1.TopicKind, Field: "input", Refs: v.inputRefs.InputRefs})
 	if err != nil {
 		d.problems = append(d.problems, err)
 	}
@@ -70,11 +64,11 @@ func declare(ctx context.Context, scope converge.Scope, v view) declaration {
 	return d
 }
 
-func (d *declaration) reference(ctx context.Context, scope converge.Scope, field string, ref *xpv2.NamespacedReference) {
+func (d *declaration) reference(ctx context.Context, s *converge.Subject, field string, ref *xpv2.NamespacedReference) {
 	if ref == nil {
 		return
 	}
-	name, err := scope.Resolve(ctx, v1alpha1.Link{Kind: v1alpha1.TopicKind, Field: field, Ref: ref})
+	name, err := s.Resolve(ctx, v1alpha1.Link{Kind: v1alpha1.TopicKind, Field: field, Ref: ref})
 	if err != nil {
 		d.problems = append(d.problems, err)
 		return
@@ -195,13 +189,13 @@ func (d *declaration) size(member string, size *v1alpha1.Size) {
 var reservedKeys = []string{"__WINDOWCONFIGS__", "__BATCHSOURCECONFIGS__", "__BATCHSOURCECLASSNAME__"}
 
 func (d *declaration) configs(v view) {
-	for field, values := range map[string]map[string]extv1.JSON{v.configs: v.values, "secrets": v.component.Secrets} {
+	for field, values := range map[string]map[string]extv1.JSON{v.configs: v.values, "secrets": v.common.Secrets} {
 		for key, value := range values {
 			d.wanted.Set(value.Raw, field, key)
 		}
 	}
 	keys := slices.Sorted(maps.Keys(v.values))
-	for _, from := range v.component.ConfigsFrom {
+	for _, from := range v.common.ConfigsFrom {
 		if slices.Contains(keys, from.Key) {
 			d.refuse("configsFrom", "the key %q is also in %s; give it once", from.Key, v.configs)
 		}

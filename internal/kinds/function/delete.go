@@ -8,43 +8,41 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
-	"github.com/provider-pulsar/provider-pulsar/internal/guard"
-	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 
 // A worker cleans up by the config that an instance last started with, which it never shows.
 // So the ownership record keeps this entry once the stored config was seen to ask for it.
 const cleanupSeen = cleanupSubscription + "/seen"
 
-func (e *Component) mayCleanUp(found document.Object) bool {
-	// The pass has no record when the spec of a deleted resource is no longer admitted.
-	owned, _ := policy.ParseOwned(e.resource.GetAnnotations()[v1alpha1.AnnotationOwnedFields])
+func (e *component) mayCleanUp(found document.Object) bool {
+	// e.Owned is not set when the spec of a deleted resource is no longer admitted.
+	owned, _ := converge.OwnedFields(e.Resource)
 	return found.True(cleanupSubscription) || slices.Contains(owned, cleanupSeen)
 }
 
 // Delete lets the worker drop the subscriptions only if the spec says so.
-func (e *Component) Delete(ctx context.Context) error {
+func (e *component) Delete(ctx context.Context, w *converge.Writer) error {
 	found, err := e.read(ctx)
 	switch {
 	case err != nil:
 	case e.settings.True(cleanupSubscription):
-		err = e.storeCleanup(ctx, found, true)
+		err = e.storeCleanup(ctx, w, found, true)
 	case e.mayCleanUp(found):
-		err = e.keepSubscriptions(ctx, found)
+		err = e.keepSubscriptions(ctx, w, found)
 	}
 	if err == nil {
-		err = e.Session.Delete(ctx, e.path(e.Name))
+		err = w.Delete(ctx, e.path(e.Name))
 	}
 	if err != nil {
 		return err
 	}
-	return e.Session.Confirm(ctx, e.path(e.Name), func(body []byte) bool { return len(body) == 0 })
+	return w.Confirm(ctx, e.path(e.Name), func(body []byte) bool { return len(body) == 0 })
 }
 
-func (e *Component) storeCleanup(ctx context.Context, found document.Object, cleanup bool) error {
+func (e *component) storeCleanup(ctx context.Context, w *converge.Writer, found document.Object, cleanup bool) error {
 	if found.True(cleanupSubscription) == cleanup {
 		return nil
 	}
@@ -54,12 +52,12 @@ func (e *Component) storeCleanup(ctx context.Context, found document.Object, cle
 	if jar := e.settings.Text("jar"); isBuiltin(jar) {
 		next.Set(document.JSON(jar), "jar")
 	}
-	err := e.submit(ctx, e.Session.Client, http.MethodPut, e.Name, next)
+	err := e.submit(ctx, w.Client, http.MethodPut, e.Name, next)
 	if err == nil {
-		err = e.Confirm(ctx, func(now document.Object) bool { return now.True(cleanupSubscription) == cleanup })
+		err = e.Confirm(ctx, w, func(now document.Object) bool { return now.True(cleanupSubscription) == cleanup })
 	}
 	if err != nil {
-		return guard.Blocked(fmt.Errorf("the worker holds cleanupSubscription: %t and cannot be updated: %w", !cleanup, err),
+		return converge.Blocked(fmt.Errorf("the worker holds cleanupSubscription: %t and cannot be updated: %w", !cleanup, err),
 			fmt.Sprintf("Mend that, or declare cleanupSubscription: %t; true deletes the subscriptions with their backlog", !cleanup))
 	}
 	return nil
@@ -67,29 +65,29 @@ func (e *Component) storeCleanup(ctx context.Context, found document.Object, cle
 
 // keepSubscriptions has every instance start with cleanupSubscription: false. The update restarts them
 // some time after its answer, and only seeing them stop and start proves that this has happened.
-func (e *Component) keepSubscriptions(ctx context.Context, found document.Object) error {
+func (e *component) keepSubscriptions(ctx context.Context, w *converge.Writer, found document.Object) error {
 	s, err := e.readStatus(ctx)
 	if err != nil {
 		return err
 	}
 	if !s.started() {
 		// Starting what someone has stopped is not the provider's call.
-		return guard.Blocked(errors.New("the worker would delete the subscriptions of instances that are stopped"),
+		return converge.Blocked(errors.New("the worker would delete the subscriptions of instances that are stopped"),
 			"Start them, or declare cleanupSubscription: true to discard the backlog")
 	}
-	if err := e.storeCleanup(ctx, found, false); err != nil {
+	if err := e.storeCleanup(ctx, w, found, false); err != nil {
 		return err
 	}
-	return errors.Join(e.command(ctx, "stop", status.stopped), e.command(ctx, "start", status.started))
+	return errors.Join(e.command(ctx, w, "stop", status.stopped), e.command(ctx, w, "start", status.started))
 }
 
-func (e *Component) command(ctx context.Context, verb string, done func(status) bool) error {
-	if _, err := e.Session.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: e.path(e.Name) + "/" + verb}); err != nil {
+func (e *component) command(ctx context.Context, w *converge.Writer, verb string, done func(status) bool) error {
+	if _, err := w.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: e.path(e.Name) + "/" + verb}); err != nil {
 		return fmt.Errorf("cannot %s the instances: %w", verb, err)
 	}
 	s, err := e.awaitStatus(ctx, done)
 	if err == nil && !done(s) {
-		return guard.Blocked(fmt.Errorf("the instances must restart to keep their subscriptions, and did not %s in time", verb), "Check the functions worker")
+		return converge.Blocked(fmt.Errorf("the instances must restart to keep their subscriptions, and did not %s in time", verb), "Check the functions worker")
 	}
 	return err
 }

@@ -1,12 +1,16 @@
-// Package function converges what the functions worker runs: sinks, sources and functions.
-// The provider and the command line share it.
+// Package function is the kinds that the functions worker runs: Sink, Source and Function.
 package function
 
 import (
+	"context"
+	"errors"
+
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
 )
 
@@ -24,7 +28,7 @@ type kind struct {
 // A view is one resource of any of the kinds.
 type view struct {
 	kind
-	component *v1alpha1.Component
+	common    *v1alpha1.Component
 	inputRefs v1alpha1.InputRefs
 
 	settings  document.Object
@@ -37,21 +41,33 @@ type view struct {
 	show func(state v1alpha1.ComponentState, settings document.Object) error
 }
 
-func viewOf(mg v1alpha1.Resource) view {
-	switch mg := mg.(type) {
-	case *v1alpha1.Sink:
-		return viewSink(mg)
-	case *v1alpha1.Source:
-		return viewSource(mg)
+// The three kinds.
+var (
+	Sink     = newKind(v1alpha1.SinkKind, viewSink)
+	Source   = newKind(v1alpha1.SourceKind, viewSource)
+	Function = newKind(v1alpha1.FunctionKind, viewFunction)
+)
+
+func newKind[M v1alpha1.Resource](name string, viewOf func(M) view) *converge.Kind {
+	return &converge.Kind{
+		Name:    name,
+		Parse:   pulsar.ParseFunction,
+		IsShort: converge.HasNoSlash,
+		Mentions: func(ctx context.Context, s *converge.Subject) ([]pulsar.Name, error) {
+			d := declare(ctx, s, viewOf(s.Resource.(M)))
+			return d.mentions, errors.Join(d.problems...)
+		},
+		Bind: func(s *converge.Subject) converge.External {
+			return &component{Subject: s, view: viewOf(s.Resource.(M))}
+		},
 	}
-	return viewFunction(mg.(*v1alpha1.Function))
 }
 
 func viewSink(mg *v1alpha1.Sink) view {
 	p := &mg.Spec.ForProvider
 	return view{
-		kind:      kind{noun: "sink", configs: "configs", code: []string{"archive"}, rules: sinkRules},
-		component: &p.Component, inputRefs: p.InputRefs,
+		kind:   kind{noun: "sink", configs: "configs", code: []string{"archive"}, rules: sinkRules},
+		common: &p.Component, inputRefs: p.InputRefs,
 		settings: document.From(p.SinkConfig), values: p.Configs, resources: p.Resources,
 		show: func(state v1alpha1.ComponentState, settings document.Object) error {
 			config, err := document.Into[v1alpha1.SinkConfig](settings)
@@ -64,8 +80,8 @@ func viewSink(mg *v1alpha1.Sink) view {
 func viewSource(mg *v1alpha1.Source) view {
 	p := &mg.Spec.ForProvider
 	return view{
-		kind:      kind{noun: "source", configs: "configs", code: []string{"archive"}, rules: sourceRules},
-		component: &p.Component, output: "topicName", outputRef: p.TopicNameRef,
+		kind:   kind{noun: "source", configs: "configs", code: []string{"archive"}, rules: sourceRules},
+		common: &p.Component, output: "topicName", outputRef: p.TopicNameRef,
 		settings: document.From(p.SourceConfig), values: p.Configs, resources: p.Resources,
 		show: func(state v1alpha1.ComponentState, settings document.Object) error {
 			config, err := document.Into[v1alpha1.SourceConfig](settings)
@@ -78,8 +94,8 @@ func viewSource(mg *v1alpha1.Source) view {
 func viewFunction(mg *v1alpha1.Function) view {
 	p := &mg.Spec.ForProvider
 	return view{
-		kind:      kind{noun: "function", configs: "userConfig", code: []string{"jar", "py", "go"}, rules: functionRules},
-		component: &p.Component, inputRefs: p.InputRefs, output: "output", outputRef: p.OutputRef,
+		kind:   kind{noun: "function", configs: "userConfig", code: []string{"jar", "py", "go"}, rules: functionRules},
+		common: &p.Component, inputRefs: p.InputRefs, output: "output", outputRef: p.OutputRef,
 		settings: document.From(p.FunctionConfig), values: p.UserConfig, resources: p.Resources,
 		show: func(state v1alpha1.ComponentState, settings document.Object) error {
 			config, err := document.Into[v1alpha1.FunctionConfig](settings)

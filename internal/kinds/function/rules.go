@@ -1,6 +1,8 @@
 package function
 
-import "github.com/provider-pulsar/provider-pulsar/internal/converge/document"
+import (
+	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
+)
 
 // Settings that the code beside the tables refers to.
 const (

@@ -20,13 +20,13 @@ const (
 	statusWithin = 20 * time.Second
 )
 
-// readStatus goes past the session, since instances come and go within a pass.
-func (e *Component) readStatus(ctx context.Context) (status, error) {
-	return pulsar.Require[status](ctx, e.Session.Client, e.path(e.Name)+"/status")
+// readStatus does not use the cache, since instances come and go within a reconcile.
+func (e *component) readStatus(ctx context.Context) (status, error) {
+	return pulsar.Require[status](ctx, e.Direct, e.path(e.Name)+"/status")
 }
 
 // awaitStatus returns the first status that is done, or the last one in its time. The worker acts after it has answered.
-func (e *Component) awaitStatus(ctx context.Context, done func(status) bool) (s status, err error) {
+func (e *component) awaitStatus(ctx context.Context, done func(status) bool) (s status, err error) {
 	waited := wait.PollUntilContextTimeout(ctx, statusPoll, statusWithin, false, func(context.Context) (bool, error) {
 		s, err = e.readStatus(ctx)
 		return done(s), err
@@ -37,7 +37,7 @@ func (e *Component) awaitStatus(ctx context.Context, done func(status) bool) (s 
 	return s, waited
 }
 
-func (e *Component) status(ctx context.Context) (status, error) {
+func (e *component) status(ctx context.Context) (status, error) {
 	if e.sent {
 		return e.awaitStatus(ctx, status.started)
 	}
@@ -46,7 +46,7 @@ func (e *Component) status(ctx context.Context) (status, error) {
 
 // report fills status.atProvider, and says so if an instance does not run. A status that cannot be read counts
 // as that, so that it does not hold back the change or the deletion that would mend it.
-func (e *Component) report(ctx context.Context, c document.Comparison, found document.Object) (notRunning, err error) {
+func (e *component) report(ctx context.Context, c document.Comparison, found document.Object) (notRunning, err error) {
 	state := v1alpha1.ComponentState{Name: e.Name.String(), ConfigKeys: found.Child(e.configs).Keys()}
 	switch s, err := e.status(ctx); {
 	case err != nil:
@@ -69,9 +69,9 @@ func headline(text string) string {
 }
 
 // shown returns the settings for status, in the spec's own fields and units.
-func (e *Component) shown(c document.Comparison, found document.Object) document.Object {
+func (e *component) shown(c document.Comparison, found document.Object) document.Object {
 	shown := c.Declared
-	if e.Options().Observer {
+	if e.ShowAll {
 		shown = c.All
 	} else if e.settings.Get(inputSpecs) == nil {
 		delete(shown, inputSpecs)

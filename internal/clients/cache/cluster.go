@@ -1,0 +1,48 @@
+package cache
+
+import (
+	"context"
+	"time"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+)
+
+// Settings returns the broker's configuration, read once in a poll for all namespaces. It returns nothing
+// to a role that is not a superuser. The result holds the broker's own credentials, so never show it.
+func (r *Reader) Settings(ctx context.Context) (map[string]string, error) {
+	const refused = "settings are refused"
+	if r.Knows(refused) {
+		return nil, nil
+	}
+	settings, err := once(ctx, r.cluster, "settings", func(ctx context.Context) (map[string]string, error) {
+		return pulsar.Get[map[string]string](ctx, r.broker, pulsar.Path("brokers", "configuration", "runtime"))
+	})
+	if pulsar.IsForbidden(err) {
+		r.Learn(refused)
+		return nil, nil
+	}
+	if err != nil {
+		// One failed call must not fail every resource for the rest of the poll.
+		r.cluster.mu.Lock()
+		delete(r.cluster.thisPoll, "settings")
+		r.cluster.mu.Unlock()
+	}
+	return settings, err
+}
+
+// believedFor is how long a fact is believed that only a failed call can show.
+const believedFor = 10 * time.Minute
+
+// Learn notes a fact about the cluster that a failed call has shown, so that the call is not made at every poll.
+func (r *Reader) Learn(fact string) {
+	r.cluster.mu.Lock()
+	defer r.cluster.mu.Unlock()
+	r.cluster.kept[fact] = keptRead{expires: r.cluster.cache.Clock.Now().Add(believedFor)}
+}
+
+// Knows reports whether a fact was learnt a short while ago.
+func (r *Reader) Knows(fact string) bool {
+	r.cluster.mu.Lock()
+	defer r.cluster.mu.Unlock()
+	return r.cluster.cache.Clock.Now().Before(r.cluster.kept[fact].expires)
+}

@@ -1,0 +1,85 @@
+package cache
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+)
+
+// A listing has a namespace's persistent topics, by their short names.
+type listing map[string]listed
+
+type listed struct {
+	partitioned bool
+	// seen is one more than the highest partition that exists. Idle partitions may have been collected.
+	seen int32
+}
+
+func list(ctx context.Context, r pulsar.Reader, namespace pulsar.Name) (listing, error) {
+	const withSystem = "?includeSystemTopic=true"
+	base := pulsar.Path(pulsar.Persistent, namespace.Tenant, namespace.Namespace)
+	partitioned, err := pulsar.Get[[]string](ctx, r, base+"/partitioned"+withSystem)
+	if err != nil {
+		return nil, err
+	}
+	all, err := pulsar.Get[[]string](ctx, r, base+withSystem)
+	if err != nil {
+		return nil, err
+	}
+	short := func(full string) string { return full[strings.LastIndex(full, "/")+1:] }
+	topics := make(listing, len(all))
+	for _, full := range partitioned {
+		topics[short(full)] = listed{partitioned: true}
+	}
+	for _, full := range all {
+		name, index, isPartition := pulsar.CutPartition(short(full))
+		if topic, ok := topics[name]; !isPartition {
+			topics[name] = topic
+		} else if ok {
+			topic.seen = max(topic.seen, int32(index)+1)
+			topics[name] = topic
+		}
+	}
+	return topics, nil
+}
+
+// ChangeLog is the topic in which brokers keep a namespace's topic policies.
+const ChangeLog = "__change_events"
+
+// readToken returns a text that changes with every topic policy in a namespace, or "" if there is none.
+// It is the last entry written. lastMessageId would not do: after a compaction it can hide a change.
+func readToken(ctx context.Context, r pulsar.Reader, namespace pulsar.Name, topics listing) string {
+	type ledger struct {
+		Last string `json:"lastConfirmedEntry"`
+	}
+	entry, ok := topics[ChangeLog]
+	if !ok {
+		return ""
+	}
+	events := pulsar.Name{Domain: pulsar.Persistent, Tenant: namespace.Tenant, Namespace: namespace.Namespace, Topic: ChangeLog}
+	if !entry.partitioned {
+		stats, _ := pulsar.Get[ledger](ctx, r, events.Path("internalStats"))
+		return stats.Last
+	}
+	stats, err := pulsar.Get[struct {
+		Partitions map[string]ledger `json:"partitions"`
+	}](ctx, r, events.Path("partitioned-internalStats"))
+	// The broker leaves out a partition that it could not ask.
+	if err != nil || entry.seen == 0 || len(stats.Partitions) < int(entry.seen) {
+		return ""
+	}
+	return Digest(fmt.Append(nil, stats.Partitions))
+}
+
+// Digest returns a short text that stands for some bytes, and "" for none.
+func Digest(data []byte) string {
+	if len(data) == 0 {
+		return ""
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:8])
+}

@@ -1,0 +1,160 @@
+package cache
+
+import (
+	"context"
+	"encoding/json"
+	"strconv"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+)
+
+// A Reader serves one reconcile of one resource, and is not for concurrent use. It reads each path once
+// and remembers what a write read back, so comparing again after the changes costs no call.
+// While it is polling, it also answers from the namespace's snapshot, which may be one poll old.
+type Reader struct {
+	broker             pulsar.Reader
+	namespace, cluster *snapshot
+	polling            bool
+	seen               map[string][]byte
+}
+
+// Reader returns a Reader for a name. credential identifies who broker reads as, and from where.
+func (c *Cache) Reader(credential string, broker pulsar.Reader, name pulsar.Name) *Reader {
+	r := &Reader{broker: broker, cluster: c.snapshot(snapshotKey{credential: credential}), seen: map[string][]byte{}}
+	if name.Namespace != "" {
+		r.namespace = c.snapshot(snapshotKey{credential, name.InNamespace()})
+	}
+	return r
+}
+
+// StartPolling lets the Reader answer from the snapshot, if its name is in a namespace.
+func (r *Reader) StartPolling() { r.polling = r.namespace != nil }
+
+// Polling reports whether the Reader answers from the snapshot.
+func (r *Reader) Polling() bool { return r.polling }
+
+// Reset makes the Reader forget what it has read, and stop polling.
+func (r *Reader) Reset() { r.polling, r.seen = false, map[string][]byte{} }
+
+// Read implements pulsar.Reader.
+func (r *Reader) Read(ctx context.Context, path string) ([]byte, error) {
+	if body, ok := r.seen[path]; ok {
+		return body, nil
+	}
+	if r.polling && path == r.namespace.namespace.Path() {
+		return r.Shared(ctx, path)
+	}
+	if !r.polling {
+		r.Forget(path)
+	}
+	body, err := r.broker.Read(ctx, path)
+	if err == nil {
+		r.seen[path] = body
+	}
+	return body, err
+}
+
+// Seen returns what this Reader has read at a path, if it has.
+func (r *Reader) Seen(path string) (body []byte, ok bool) {
+	body, ok = r.seen[path]
+	return body, ok
+}
+
+// Remember notes what is known to be at a path now.
+func (r *Reader) Remember(path string, body []byte) {
+	r.Forget(path)
+	r.seen[path] = body
+}
+
+// Forget has a path read from the broker the next time.
+func (r *Reader) Forget(path string) {
+	delete(r.seen, path)
+	if r.namespace != nil {
+		r.namespace.forget(path)
+	}
+}
+
+// Shared reads a path once in a poll for the whole namespace, even if this Reader is not polling.
+func (r *Reader) Shared(ctx context.Context, path string) ([]byte, error) {
+	return once(ctx, r.namespace, path, func(ctx context.Context) ([]byte, error) { return r.broker.Read(ctx, path) })
+}
+
+// PerPoll returns what get returns. While r is polling, get runs once in a poll for the whole namespace.
+func PerPoll[T any](ctx context.Context, r *Reader, key string, get func(context.Context) (T, error)) (T, error) {
+	if !r.polling {
+		return get(ctx)
+	}
+	return once(ctx, r.namespace, key, get)
+}
+
+// ReadDocumentValue reads a path that changes only together with the namespace's document.
+func (r *Reader) ReadDocumentValue(ctx context.Context, path string) ([]byte, error) {
+	return r.readUnder(ctx, path, r.documentStamp)
+}
+
+// ReadTopicPolicy reads a path that changes only together with the namespace's change log.
+func (r *Reader) ReadTopicPolicy(ctx context.Context, path string) ([]byte, error) {
+	return r.readUnder(ctx, path, r.logStamp)
+}
+
+// ReadAppliedPolicy reads a path that changes together with either.
+func (r *Reader) ReadAppliedPolicy(ctx context.Context, path string) ([]byte, error) {
+	return r.readUnder(ctx, path, r.logStamp, r.documentStamp)
+}
+
+func (r *Reader) readUnder(ctx context.Context, path string, covers ...func(context.Context) stamp) ([]byte, error) {
+	// What this Reader read earlier may be older than the stamps that it would be kept under.
+	if _, again := r.seen[path]; again || !r.polling {
+		return r.Read(ctx, path)
+	}
+	stamps := make([]stamp, len(covers))
+	for i, cover := range covers {
+		stamps[i] = cover(ctx)
+	}
+	return r.namespace.keep(path, func() ([]byte, error) { return r.Read(ctx, path) }, stamps...)
+}
+
+func (r *Reader) documentStamp(ctx context.Context) stamp {
+	st, _ := once(ctx, r.namespace, "document stamp", func(ctx context.Context) (stamp, error) {
+		body, _ := r.Shared(ctx, r.namespace.namespace.Path())
+		return r.namespace.restamp(&r.namespace.document, Digest(body)), nil
+	})
+	return st
+}
+
+func (r *Reader) logStamp(ctx context.Context) stamp {
+	st, _ := once(ctx, r.namespace, "log stamp", func(ctx context.Context) (stamp, error) {
+		return r.namespace.restamp(&r.namespace.token, readToken(ctx, r.broker, r.namespace.namespace, r.listing(ctx))), nil
+	})
+	return st
+}
+
+// listing returns nothing if the lists cannot be read, and each topic is then read by itself.
+func (r *Reader) listing(ctx context.Context) listing {
+	topics, _ := once(ctx, r.namespace, "listing", func(ctx context.Context) (listing, error) { return list(ctx, r.broker, r.namespace.namespace) })
+	return topics
+}
+
+// Partitions returns a topic's number of partitions, 0 if it is not partitioned, or the broker's 404.
+func (r *Reader) Partitions(ctx context.Context, topic pulsar.Name) (int32, error) {
+	type metadata struct {
+		Partitions int32 `json:"partitions"`
+	}
+	path := topic.Path("partitions")
+	if r.polling && topic.Domain == pulsar.Persistent {
+		if entry, ok := r.listing(ctx)[topic.Topic]; ok {
+			if !entry.partitioned {
+				return 0, nil
+			}
+			// Growing a topic creates its new partitions, so the count holds while the same ones are listed.
+			body, _ := r.namespace.keep(path, func() ([]byte, error) { return r.Read(ctx, path) }, stamp{value: strconv.Itoa(int(entry.seen))})
+			var kept metadata
+			if json.Unmarshal(body, &kept) == nil && kept.Partitions >= max(entry.seen, 1) {
+				return kept.Partitions, nil
+			}
+			r.namespace.forget(path)
+		}
+	}
+	found, err := pulsar.Require[metadata](ctx, r, path)
+	return found.Partitions, err
+}

@@ -1,0 +1,175 @@
+// Package cache keeps what polls have read, so that a poll costs a few calls for each Pulsar namespace
+// and none for each topic.
+package cache
+
+import (
+	"context"
+	"hash/fnv"
+	"maps"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"k8s.io/utils/clock"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+)
+
+// A Cache holds a snapshot of each Pulsar namespace, apart for each credential.
+type Cache struct {
+	// Poll is how often a snapshot is taken again.
+	Poll time.Duration
+	// FullRead is the longest that a value is served from memory.
+	FullRead time.Duration
+	Clock    clock.PassiveClock
+
+	mu    sync.Mutex
+	all   map[snapshotKey]*snapshot
+	swept time.Time
+}
+
+type snapshotKey struct {
+	credential string
+	// namespace is the zero Name for what a credential reads about the cluster as a whole.
+	namespace pulsar.Name
+}
+
+// ForOneRun returns a Cache for a command, which never polls a second time.
+func ForOneRun() *Cache {
+	const forever = 365 * 24 * time.Hour
+	return &Cache{Poll: forever, FullRead: forever, Clock: clock.RealClock{}}
+}
+
+func (c *Cache) snapshot(key snapshotKey) *snapshot {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := c.Clock.Now()
+	if idle := 3*c.Poll + time.Minute; now.Sub(c.swept) > idle {
+		maps.DeleteFunc(c.all, func(_ snapshotKey, s *snapshot) bool { return now.Sub(s.used) > idle })
+		c.swept = now
+	}
+	if c.all == nil {
+		c.all = map[snapshotKey]*snapshot{}
+	}
+	s := c.all[key]
+	if s == nil {
+		s = &snapshot{cache: c, namespace: key.namespace, kept: map[string]keptRead{}}
+		c.all[key] = s
+	}
+	s.used = now
+	return s
+}
+
+// NextPoll returns the time until a resource is next due. Namespaces are spread over the interval, and
+// the resources in one follow closely on its snapshot, so that drift is seen within one poll and not two.
+func (c *Cache) NextPoll(name pulsar.Name) time.Duration {
+	now := c.Clock.Now()
+	return c.pollStart(name, now).Add(c.Poll + offset(name, c.Poll/10)).Sub(now)
+}
+
+// pollStart returns the start of the poll that a namespace is in.
+func (c *Cache) pollStart(name pulsar.Name, now time.Time) time.Time {
+	phase := offset(name.InNamespace(), c.Poll)
+	return now.Add(-phase).Truncate(c.Poll).Add(phase)
+}
+
+// offset returns a duration below limit that is always the same for one name.
+func offset(name pulsar.Name, limit time.Duration) time.Duration {
+	h := fnv.New64a()
+	_, _ = h.Write([]byte(name.String()))
+	// Similar names have similar hashes, which the generator scatters.
+	return time.Duration(rand.NewPCG(h.Sum64(), 0).Uint64() % uint64(max(limit, 1)))
+}
+
+// A snapshot is what the resources in one Pulsar namespace share: the reads of this poll, and older
+// reads that still hold because nothing has changed since.
+type snapshot struct {
+	cache     *Cache
+	namespace pulsar.Name
+	used      time.Time // guarded by cache.mu
+
+	mu        sync.Mutex
+	pollStart time.Time
+	// thisPoll holds a func() (T, error) for each value that is worked out once in a poll.
+	thisPoll        map[string]any
+	token, document stamp
+	kept            map[string]keptRead
+}
+
+// A stamp changes whenever the values that it covers do. The zero stamp covers nothing.
+type stamp struct {
+	value string
+	// since is when the value was first seen.
+	since time.Time
+}
+
+// Lag is how long a broker may take to serve a value that it has accepted. Pulsar 3.0 takes seconds in a
+// new namespace, and a busy broker moves a stamp seconds before it serves the new value.
+const Lag = 6 * time.Second
+
+type keptRead struct {
+	body    []byte
+	stamps  string
+	expires time.Time
+}
+
+// once returns what get returned the first time that it was asked for under this key in this poll.
+func once[T any](ctx context.Context, s *snapshot, key string, get func(context.Context) (T, error)) (T, error) {
+	s.mu.Lock()
+	now := s.cache.Clock.Now()
+	if start := s.cache.pollStart(s.namespace, now); s.thisPoll == nil || !start.Equal(s.pollStart) {
+		maps.DeleteFunc(s.kept, func(_ string, k keptRead) bool { return now.After(k.expires) })
+		s.pollStart, s.thisPoll = start, map[string]any{}
+	}
+	value, ok := s.thisPoll[key].(func() (T, error))
+	if !ok {
+		// Other reconciles use the result too, so it outlives this one. Each call has its own deadline.
+		value = sync.OnceValues(func() (T, error) { return get(context.WithoutCancel(ctx)) })
+		s.thisPoll[key] = value
+	}
+	s.mu.Unlock()
+	return value()
+}
+
+// restamp notes the latest value of a stamp, and returns the stamp.
+func (s *snapshot) restamp(last *stamp, value string) stamp {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if last.value != value {
+		*last = stamp{value, s.cache.Clock.Now()}
+	}
+	return *last
+}
+
+// keep returns what was read at a path under the same stamps, or else reads it.
+func (s *snapshot) keep(path string, read func() ([]byte, error), stamps ...stamp) ([]byte, error) {
+	all, now, settled := "", s.cache.Clock.Now(), true
+	for _, st := range stamps {
+		if st.value == "" {
+			return read()
+		}
+		all += st.value + " "
+		settled = settled && now.Sub(st.since) >= Lag
+	}
+	s.mu.Lock()
+	k, ok := s.kept[path]
+	s.mu.Unlock()
+	if ok && k.stamps == all && now.Before(k.expires) {
+		return k.body, nil
+	}
+	body, err := read()
+	if err == nil && settled {
+		// Expiry is spread, so that the full read is a trickle and not a wave.
+		life := s.cache.FullRead - rand.N(s.cache.FullRead/2+1)
+		s.mu.Lock()
+		s.kept[path] = keptRead{append([]byte(nil), body...), all, now.Add(life)}
+		s.mu.Unlock()
+	}
+	return body, err
+}
+
+func (s *snapshot) forget(path string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.kept, path)
+}

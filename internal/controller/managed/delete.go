@@ -1,0 +1,69 @@
+package managed
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
+)
+
+func (p *pass) observeToDelete(ctx context.Context) error {
+	if p.external == nil {
+		return nil
+	}
+	// The managed reconciler would wait for these without a word.
+	if others := slices.DeleteFunc(meta.NonGCFinalizers(p.mg), func(f string) bool { return f == xpmanaged.FinalizerName }); len(others) > 0 {
+		return converge.Blocked(fmt.Errorf("the resource has the finalizer %s", others[0]), "Let its controller finish, or remove it")
+	}
+	if stays, err := p.release(ctx); stays || err != nil {
+		return err
+	}
+	err := p.compare(ctx)
+	if err != nil && p.plan.Exists {
+		// A policy that cannot be read must not keep deletionGuard from deciding.
+		p.frozen = true
+		return nil
+	}
+	return err
+}
+
+// Delete deletes the external resource. While that has to wait, the spec still applies, so that an edit can clear the way.
+func (p *pass) Delete(ctx context.Context, _ v1alpha1.Resource) (deleted xpmanaged.ExternalDelete, _ error) {
+	// An interrupted delete must find what this reconcile has seen, such as a sink that would drop its backlog.
+	if !p.frozen {
+		if err := p.storeOwned(ctx); err != nil {
+			return deleted, p.fail(err)
+		}
+	}
+	err := p.apply(ctx, converge.PlanOf(p.external.Delete)).Err()
+	if reason.Of(err) == v1alpha1.ReasonDeletionBlocked && !p.frozen && converge.May(p.mg, xpv2.ManagementActionUpdate) && len(p.plan.Changes) > 0 {
+		err = errors.Join(err, p.update(ctx))
+	}
+	if err != nil && reason.Of(err) == "" {
+		err = fmt.Errorf("cannot delete %s: %w", p.subject.Name, err)
+	}
+	return deleted, p.fail(err)
+}
+
+// finalize lets a deleted resource go.
+func (p *pass) finalize(ctx context.Context) error {
+	if err := p.unpublish(ctx, ""); err != nil {
+		return err
+	}
+	if err := p.transferOwnership(ctx); err != nil {
+		return err
+	}
+	err := client.IgnoreNotFound(p.patchMetadata(ctx, p.mg, func(o metav1.Object) { meta.RemoveFinalizer(o, xpmanaged.FinalizerName) }))
+	p.finalized = err == nil
+	return err
+}

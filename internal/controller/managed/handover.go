@@ -1,0 +1,93 @@
+package managed
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/ownership"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
+)
+
+// release reports whether a deleted resource must leave its external resource alone, and hands it over to a successor if there is one.
+func (p *pass) release(ctx context.Context) (stays bool, err error) {
+	defer p.lockName(ctx)()
+	claim := p.claim(ctx)
+	pinned, err1 := p.list(ctx, p.kind.Name, client.MatchingFields{byPin: claim.Name.String()})
+	candidates, err2 := p.list(ctx, p.kind.Name, client.InNamespace(p.mg.GetNamespace()), client.MatchingFields{byLeaf: leaf(claim.Name.String())})
+	if err := cmp.Or(err1, err2); err != nil {
+		return false, err
+	}
+	stays, successor, err := claim.Release(p.mg, pinned, candidates, func(other v1alpha1.Resource) (bool, error) { return p.namesTheSame(ctx, other) })
+	if err == nil && successor != nil {
+		err = p.handOver(ctx, claim, successor.DeepCopyObject().(v1alpha1.Resource))
+	}
+	return stays, err
+}
+
+// transferOwnership passes the owned fields to the successor of a resource that is removed without
+// deleting its external resource, and for which Connect is therefore never called. It waits for nothing.
+func (p *pass) transferOwnership(ctx context.Context) (err error) {
+	if !ownership.IsOwner(p.mg) || converge.May(p.mg, xpv2.ManagementActionDelete) {
+		return nil
+	}
+	p.subject = p.newSubject(p.mg)
+	p.subject.Name = ownership.PinnedName(p.kind, p.mg)
+	if p.config, err = p.Configs.Get(ctx, p.mg); err == nil && p.config.ClusterID == ownership.PinnedCluster(p.mg) {
+		_, err = p.release(ctx)
+	}
+	if reason.Of(err) != "" {
+		return nil
+	}
+	return err
+}
+
+// namesTheSame fails, so that deletion waits, while it cannot yet tell.
+func (p *pass) namesTheSame(ctx context.Context, other v1alpha1.Resource) (bool, error) {
+	cfg, err := p.Configs.Get(ctx, other)
+	if err == nil && cfg.ClusterID != p.config.ClusterID {
+		return false, nil
+	}
+	its := p.newSubject(other)
+	unresolved := its.ResolveName(ctx)
+	if unresolved == nil && its.Name != p.subject.Name || reason.Of(unresolved) == v1alpha1.ReasonInvalidSpec {
+		return false, nil
+	}
+	if err = cmp.Or(unresolved, err); err != nil && reason.Of(err) != v1alpha1.ReasonNameMismatch {
+		return false, reason.New(v1alpha1.ReasonDeletionBlocked, "%s %s may be taking over %s, but is stuck (%s); mend or delete it", p.kind.Name, other.GetName(), p.subject.Name, err)
+	}
+	return err == nil, nil
+}
+
+// handOver gives the successor the pin, so that adoptionPolicy lets it in, and the record of owned fields, so that
+// it un-sets what it does not declare. With the finalizer it passes both on in turn, even if it is deleted at once.
+func (p *pass) handOver(ctx context.Context, claim ownership.Claim, successor v1alpha1.Resource) error {
+	// A record that cannot be read has nothing to pass on.
+	mine, _ := converge.OwnedFields(p.mg)
+	its, _ := converge.OwnedFields(successor)
+	pin := claim.Pin(true, append(mine, its...))
+	err := p.patchMetadata(ctx, successor, func(o metav1.Object) {
+		ownership.Annotate(o, pin)
+		meta.AddFinalizer(o, xpmanaged.FinalizerName)
+	})
+	// Annotations alone would tie with a stranger's copy of them.
+	if err == nil && claim.Credible(successor) {
+		err = p.patchPin(ctx, successor, pin, false)
+	}
+	p.awaitCache(ctx, successor)
+	if err == nil {
+		err = p.patchPin(ctx, p.mg, claim.Pin(false, nil), true)
+	}
+	if err == nil {
+		p.event(corev1.EventTypeNormal, eventHandedOver, "Handed %s over to %s %s, and deleted nothing", claim.Name, p.kind.Name, successor.GetName())
+	}
+	return err
+}

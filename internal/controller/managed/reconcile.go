@@ -1,0 +1,152 @@
+package managed
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	xperrors "github.com/crossplane/crossplane-runtime/v2/pkg/errors"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/config"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/ownership"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/queue"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+)
+
+// A pass is one reconcile of one resource. It is the managed reconciler's external client, and the
+// converge.Scope of the resource.
+type pass struct {
+	*controller
+	id      id
+	started time.Time
+	// mg is the resource, and before is a copy of it as it was read.
+	mg, before v1alpha1.Resource
+
+	// Connect sets these. external stays nil for a deleted resource that has nothing to delete.
+	subject    *converge.Subject
+	config     *config.Config
+	connection *clients.Connection
+	external   converge.External
+	// frozen keeps the spec of a resource that is being deleted from being applied.
+	frozen bool
+
+	// plan is the latest comparison with the broker.
+	plan converge.Plan
+	// remaining has the changes that later stages must wait for. It is nil until the broker has been read.
+	remaining converge.Remaining
+	// retryAfter, if set, is when a wait will be over.
+	retryAfter time.Duration
+	// specConfirmed is when the API server last showed that this spec is the latest.
+	specConfirmed time.Time
+
+	// err is why the resource is not Ready, and settled says that it is.
+	err     error
+	settled bool
+	// concluded is true once there is a status to store, reported once it is stored, and finalized once the finalizer is gone.
+	concluded, reported, finalized bool
+}
+
+// Reconcile runs the managed reconciler over one resource, and decides when it is next due.
+func (c *controller) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	p := &pass{controller: c, id: id{c.kind.Name, req}, started: time.Now()}
+	c.waiters.Forget(p.id)
+
+	if err := p.load(ctx); err != nil {
+		if kerrors.IsNotFound(err) {
+			p.forget()
+		}
+		return xperrors.SilentlyRequeueOnConflict(reconcile.Result{}, client.IgnoreNotFound(err))
+	}
+	// This calls Connect and Observe, and then Create, Update or Delete if there is a need.
+	result, err := p.managedReconciler().Reconcile(ctx, req)
+	err = errors.Join(err, p.storeStatus(ctx))
+	p.wakeOthers(ctx)
+	if p.finalized {
+		p.forget()
+		return result, client.IgnoreNotFound(err)
+	}
+	return p.schedule(result, err)
+}
+
+// load reads the resource, and gives it back the finalizer and annotations that kubectl replace takes away.
+// That needs no broker, so it comes before anything that can fail.
+func (p *pass) load(ctx context.Context) error {
+	p.mg = p.newResource(p.kind.Name)
+	if err := p.kube.Get(ctx, p.id.NamespacedName, p.mg); err != nil {
+		return err
+	}
+	p.before = p.mg.DeepCopyObject().(v1alpha1.Resource)
+	if !ownership.IsOwner(p.mg) || meta.WasDeleted(p.mg) || meta.IsPaused(p.mg) || len(p.mg.GetManagementPolicies()) == 0 {
+		return nil
+	}
+	return p.patchMetadata(ctx, p.mg, func(o metav1.Object) {
+		meta.AddFinalizer(o, xpmanaged.FinalizerName)
+		if o.GetAnnotations()[v1alpha1.AnnotationPinnedName] == "" && o.GetAnnotations()[v1alpha1.AnnotationOwnedFields] == "" {
+			ownership.Annotate(o, p.mg.GetPin())
+		}
+	})
+}
+
+// await has the resource retried when a key is woken, should this reconcile get stuck.
+func (p *pass) await(key string) {
+	q, req := p.queue, p.id.Request
+	p.waiters.Await(key, p.id, func() { q.AddWithOpts(priorityqueue.AddOpts{Priority: new(queue.PriorityNew)}, req) })
+}
+
+// wakeOthers retries the resources that wait for this one, once the cache shows what this reconcile wrote.
+func (p *pass) wakeOthers(ctx context.Context) {
+	p.reportProgress()
+	keys, name := []string{reconciledKey(p.mg.GetUID())}, ownership.PinnedName(p.kind, p.mg)
+	switch {
+	case p.finalized:
+		keys = append(keys, goneKey(name), emptiedKey(name.Parent()))
+	case p.reported && (p.before.GetPin() == nil && p.mg.GetPin() != nil || !converge.IsReady(p.before) && converge.IsReady(p.mg)):
+		keys = append(keys, readyKey(name), resourceKey(p.kind.Name, p.id.Namespace, p.id.Name), resourceKey(p.kind.Name, p.id.Namespace, ""))
+	}
+	if len(keys) > 1 {
+		p.awaitCache(ctx, p.mg)
+	}
+	p.waiters.Wake(keys...)
+}
+
+// forget drops all that is remembered of a resource that is gone.
+func (p *pass) forget() {
+	p.waiters.Forget(p.id)
+	p.attempts.Delete(p.id)
+	p.published.Delete(p.id)
+	p.Order.Forget(resourceKey(p.kind.Name, p.id.Namespace, p.id.Name))
+	p.Metrics.setBlocked(p.id, false)
+}
+
+// schedule decides when the resource is next due, and at what priority.
+func (p *pass) schedule(result reconcile.Result, err error) (reconcile.Result, error) {
+	p.Metrics.setBlocked(p.id, isBlocked(p.mg))
+	switch deleted := meta.WasDeleted(p.mg); {
+	case err != nil || result.IsZero():
+		return xperrors.SilentlyRequeueOnConflict(result, client.IgnoreNotFound(err))
+	case p.reported && p.err == nil && deleted && p.before.GetCondition(xpv2.TypeReady).Reason != xpv2.ReasonDeleting:
+		// The external resource has just been deleted. Should a client bring it back, later tries back off.
+		return reconcile.Result{RequeueAfter: 1, Priority: new(queue.PriorityNew)}, nil
+	case p.retryAfter > 0:
+		return reconcile.Result{RequeueAfter: p.retryAfter, Priority: new(queue.PriorityNew)}, nil
+	case !p.reported || deleted || p.err != nil && !p.resting():
+		// Requeue backs off without logging an error.
+		return reconcile.Result{Requeue: true, Priority: new(queue.PriorityRetry)}, nil
+	case p.err == nil:
+		p.waiters.Forget(p.id)
+	}
+	if _, own := meta.GetPollInterval(p.mg); !own || result.RequeueAfter == 0 {
+		result.RequeueAfter = p.Cache.NextPoll(ownership.PinnedName(p.kind, p.mg))
+	}
+	return reconcile.Result{RequeueAfter: result.RequeueAfter, Priority: new(queue.PriorityPoll)}, nil
+}

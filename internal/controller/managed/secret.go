@@ -1,0 +1,110 @@
+package managed
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
+)
+
+func (p *pass) secretName() string {
+	if ref := p.before.GetWriteConnectionSecretToReference(); ref != nil {
+		return ref.Name
+	}
+	return ""
+}
+
+// details returns what an application needs to connect. It holds no credential.
+func (p *pass) details() map[string][]byte {
+	details := map[string][]byte{
+		"webServiceURL":    []byte(p.config.WebServiceURL),
+		"brokerServiceURL": []byte(p.config.BrokerServiceURL),
+		"ca.crt":           p.connection.CA,
+	}
+	if topic := p.subject.Name; topic.Topic != "" {
+		topic.Local = ""
+		details["topic"] = []byte(topic.String())
+	}
+	if p.kind.SecretKey != "" {
+		details[p.kind.SecretKey] = []byte(p.subject.Name.Local)
+	}
+	maps.DeleteFunc(details, func(_ string, value []byte) bool { return len(value) == 0 })
+	return details
+}
+
+// publish writes the connection Secret. It has a label in place of an owner reference: a foreground
+// deletion would take it at once, from the consumers that a waiting topic needs to drain it.
+func (p *pass) publish(ctx context.Context) error {
+	key := client.ObjectKey{Namespace: p.mg.GetNamespace(), Name: p.secretName()}
+	last, had := p.published.Load(p.id)
+	if key.Name == "" {
+		if !had {
+			return nil
+		}
+		p.published.Delete(p.id)
+		return p.unpublish(ctx, "")
+	}
+	details := p.details()
+	state := func(o client.Object) string { return fmt.Sprint(o.GetName(), o.GetResourceVersion(), details) }
+	cached := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
+	if p.kube.Get(ctx, key, cached) == nil && last == state(cached) {
+		return nil
+	}
+
+	secret, direct := &corev1.Secret{}, client.DisableReadYourWritesConsistency
+	err := p.Manager.GetAPIReader().Get(ctx, key, secret)
+	switch {
+	case kerrors.IsNotFound(err):
+		secret.Namespace, secret.Name, secret.Type, secret.Data = key.Namespace, key.Name, resource.SecretTypeConnection, details
+		secret.Labels = map[string]string{v1alpha1.LabelPublishedBy: string(p.mg.GetUID())}
+		secret.Annotations = map[string]string{v1alpha1.AnnotationPinnedName: p.subject.Name.String(), v1alpha1.AnnotationPinnedCluster: p.config.ClusterID}
+		if err = p.kube.Create(ctx, secret, direct); err == nil {
+			err = p.unpublish(ctx, key.Name)
+		}
+	case err != nil:
+	case secret.Labels[v1alpha1.LabelPublishedBy] != string(p.mg.GetUID()) && !p.inherits(secret):
+		return reason.New(v1alpha1.ReasonConflict, "writeConnectionSecretToRef: the Secret %s exists and is not this resource's; choose another name", key.Name)
+	case !maps.EqualFunc(secret.Data, details, bytes.Equal) || secret.Labels[v1alpha1.LabelPublishedBy] != string(p.mg.GetUID()):
+		secret.Data, secret.Labels[v1alpha1.LabelPublishedBy] = details, string(p.mg.GetUID())
+		err = p.kube.Update(ctx, secret, direct)
+	}
+	if err != nil {
+		return fmt.Errorf("writeConnectionSecretToRef: %w", err)
+	}
+	p.published.Store(p.id, state(secret))
+	return nil
+}
+
+// inherits reports whether a Secret was published for this very external resource by an earlier resource, as after a restore.
+func (p *pass) inherits(secret *corev1.Secret) bool {
+	return secret.Labels[v1alpha1.LabelPublishedBy] != "" && !converge.IsObserver(p.mg) &&
+		secret.Annotations[v1alpha1.AnnotationPinnedName] == p.subject.Name.String() && secret.Annotations[v1alpha1.AnnotationPinnedCluster] == p.config.ClusterID
+}
+
+// unpublish deletes the resource's connection Secrets, but for one.
+func (p *pass) unpublish(ctx context.Context, keep string) error {
+	var secrets corev1.SecretList
+	mine := client.MatchingLabels{v1alpha1.LabelPublishedBy: string(p.mg.GetUID())}
+	if err := p.Manager.GetAPIReader().List(ctx, &secrets, client.InNamespace(p.mg.GetNamespace()), mine); err != nil {
+		return err
+	}
+	for _, secret := range secrets.Items {
+		if secret.Name == keep {
+			continue
+		}
+		if err := p.kube.Delete(ctx, &secret, client.DisableReadYourWritesConsistency); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	return nil
+}

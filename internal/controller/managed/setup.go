@@ -1,0 +1,134 @@
+// Package managed runs every kind on crossplane-runtime's managed reconciler, and adds what the kinds
+// share: pins, conflicts, adoption, the record of owned fields, conditions, events and polling.
+// Start reading at Reconcile.
+package managed
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/tools/record"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/keymutex"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlcontroller "sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/config"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/queue"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+)
+
+// Env is what the controllers of all kinds share.
+type Env struct {
+	Manager ctrl.Manager
+	Configs *config.Configs
+	Log     logging.Logger
+	Metrics *Metrics
+	// Cache also holds the poll interval.
+	Cache *cache.Cache
+	Order *converge.Order
+	// Concurrency is how many resources of a kind are reconciled at once on one Pulsar cluster.
+	Concurrency int
+	// Leads reports whether this process may still write to Pulsar.
+	Leads func() bool
+
+	waiters     queue.Waiters[id]
+	locks       sync.Map // clusterID to *converge.Locks
+	controllers sync.Map // kind to *controller
+}
+
+// An id identifies a managed resource among all kinds.
+type id struct {
+	kind string
+	reconcile.Request
+}
+
+// Keys of what a stuck resource can wait for.
+const configKey = "config"
+
+func readyKey(n pulsar.Name) string      { return "ready " + n.String() }
+func goneKey(n pulsar.Name) string       { return "gone " + n.String() }
+func emptiedKey(n pulsar.Name) string    { return "emptied " + n.String() }
+func reconciledKey(uid types.UID) string { return "reconciled " + string(uid) }
+
+// resourceKey stands for one resource, or with no name for any of its kind in a Kubernetes namespace.
+func resourceKey(kind, namespace, name string) string { return kind + " " + namespace + "/" + name }
+
+// ConfigChanged retries what may be stuck on a config or a Secret.
+func (env *Env) ConfigChanged() { env.waiters.Wake(configKey) }
+
+const (
+	// lanes is how many Pulsar clusters can hang before the others have to wait for a worker.
+	lanes           = 16
+	firstRetry      = 500 * time.Millisecond
+	metricsInterval = 5 * time.Second
+)
+
+// A controller reconciles the resources of one kind.
+type controller struct {
+	*Env
+	kind   *converge.Kind
+	log    logging.Logger
+	kube   client.Client
+	events record.EventRecorder
+	queue  *queue.Lanes[reconcile.Request]
+	// names has a lock for each Pulsar name, which is held while the name changes hands.
+	names keymutex.KeyMutex
+	// attempts holds the *converge.Attempts of each resource that has any.
+	attempts sync.Map
+	// published holds each resource's connection Secret as it was last written or checked.
+	published sync.Map
+}
+
+// Setup starts the controller of a kind.
+func Setup(ctx context.Context, env *Env, kind *converge.Kind) error {
+	mgr, name := env.Manager, xpmanaged.ControllerName(kind.Name+"."+v1alpha1.Group)
+	c := &controller{Env: env, kind: kind, log: env.Log.WithValues("controller", name), kube: mgr.GetClient(), names: keymutex.NewHashed(256)}
+	// Crossplane grants providers only the core events API.
+	c.events = mgr.GetEventRecorderFor(name)
+	if err := c.index(ctx); err != nil {
+		return err
+	}
+	if err := mgr.Add(statemetrics.NewMRStateRecorder(uncopied{c.kube}, env.Log, env.Metrics.state, c.newList(kind.Name), metricsInterval)); err != nil {
+		return err
+	}
+	env.Metrics.blocked.WithLabelValues(kind.Name)
+
+	return ctrl.NewControllerManagedBy(mgr).Named(name).
+		Watches(c.newResource(kind.Name), queue.Watcher{}).
+		WithOptions(ctrlcontroller.Options{
+			MaxConcurrentReconciles: lanes * env.Concurrency,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, min(env.Cache.Poll, time.Minute)),
+			NewQueue: func(name string, limiter workqueue.TypedRateLimiter[reconcile.Request]) workqueue.TypedRateLimitingInterface[reconcile.Request] {
+				inner := priorityqueue.New(name, func(o *priorityqueue.Opts[reconcile.Request]) { o.RateLimiter = limiter })
+				c.queue = queue.NewLanes(inner, env.Concurrency, func(req reconcile.Request) string { return c.lane(ctx, req) })
+				env.controllers.Store(kind.Name, c)
+				return c.queue
+			},
+		}).
+		Complete(c)
+}
+
+// lane returns the URL that a resource's calls go to. clusterID would not do: anyone can claim any.
+func (c *controller) lane(ctx context.Context, req reconcile.Request) string {
+	mg := c.newResource(c.kind.Name)
+	if c.kube.Get(ctx, req.NamespacedName, mg, client.UnsafeDisableDeepCopy, client.DisableReadYourWritesConsistency) != nil {
+		return ""
+	}
+	cfg, err := c.Configs.Get(ctx, mg)
+	if err != nil {
+		return ""
+	}
+	return cfg.WebServiceURL
+}

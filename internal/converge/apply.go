@@ -1,0 +1,167 @@
+package converge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
+)
+
+// An Applier applies the plans of one reconcile. Every write to Pulsar goes through its Apply method.
+type Applier struct {
+	Subject *Subject
+	Client  *pulsar.Client
+	// Locks are those of the cluster, and Attempts those of the resource.
+	Locks    *Locks
+	Attempts *Attempts
+	// NewFence returns the check that each write of one change must pass.
+	NewFence func() pulsar.Fence
+	// AwaitTurn fails while a risky change of this stage has to wait for other resources.
+	AwaitTurn func(ctx context.Context, stage Stage, c Change) error
+	// Replan compares the resource with the broker again, and stores the new plan's record of owned fields.
+	Replan func(ctx context.Context) (Plan, error)
+}
+
+// An Outcome says what became of a plan's changes.
+type Outcome struct {
+	Made []Change
+	// Failed has an error for each change that is still to be made, or one error if none could be tried.
+	Failed []error
+	// Remaining has those of the failed changes that risky ones must wait for.
+	Remaining Remaining
+}
+
+// Err joins the errors.
+func (o Outcome) Err() error { return errors.Join(o.Failed...) }
+
+// rounds bounds how often one call of Apply plans again. One change can clear the way for another that was
+// refused, and a write through one broker can undo a write through another.
+const rounds = 3
+
+// ErrMoot is for a change to return if it has found that it should not have been planned.
+var ErrMoot = errors.New("the change is not needed after all")
+
+// Apply makes a plan's changes, and compares again until none is left. One that fails does not hold back the others.
+func (a *Applier) Apply(ctx context.Context, plan Plan) (o Outcome) {
+	s := a.Subject
+	w := &Writer{Client: a.Client, cache: s.Cache, locks: a.Locks}
+	if !plan.Exists {
+		// Creating and deleting are one change each, and leave nothing to compare here.
+		if err := plan.Changes[0].Apply(pulsar.WithFence(ctx, a.NewFence()), w); err != nil {
+			o.Failed = []error{err}
+		}
+		return o
+	}
+
+	a.Attempts.begin(s.Resource.GetGeneration(), time.Now())
+	for range rounds {
+		progressed := a.round(ctx, w, plan, &o)
+		if !progressed {
+			break
+		}
+		// Pulsar 3.0 can undo a topic policy that was read back, when it takes the next.
+		if len(o.Made) > 1 && !s.Release.AtLeast("4.0") {
+			s.Cache.Reset()
+		}
+		var err error
+		if plan, err = a.Replan(ctx); err == nil && !plan.Exists {
+			err = reason.New(v1alpha1.ReasonDrifted, "%s was deleted while it was being changed", s.Name)
+		}
+		if err != nil {
+			return Outcome{Made: o.Made, Failed: []error{err}, Remaining: AllRemaining}
+		}
+		if len(plan.Changes) == 0 {
+			o = Outcome{Made: o.Made, Remaining: Remaining{}}
+			break
+		}
+	}
+	a.Attempts.KeepOnly(plan.Changes)
+	return o
+}
+
+// round tries each change once, stage by stage, and reports whether the plan is now out of date.
+func (a *Applier) round(ctx context.Context, w *Writer, plan Plan, o *Outcome) (progressed bool) {
+	if o.Failed, o.Remaining = nil, (Remaining{}); plan.Unread {
+		maps.Copy(o.Remaining, AllRemaining)
+	}
+	fail := func(c Change, stage Stage, err error) {
+		// Changes that share one write share its error.
+		if !slices.ContainsFunc(o.Failed, func(f error) bool { return errors.Is(f, err) }) {
+			o.Failed = append(o.Failed, named(c.Field, err))
+		}
+		if c.Policy != nil && c.Policy.Row.Risky() && MayPass(err) {
+			o.Remaining[c.Policy.Row.Name] = stage
+		}
+	}
+	var staged [stages][]Change
+	for _, c := range plan.Changes {
+		if stage, err := a.stage(ctx, &c); err != nil {
+			fail(c, StageLoosen, err)
+		} else {
+			staged[stage] = append(staged[stage], c)
+		}
+	}
+	for i, changes := range staged {
+		stage := Stage(i)
+		for _, c := range changes {
+			err := a.admit(ctx, stage, c, o)
+			if err == nil {
+				err = a.Attempts.try(c, func() error { return c.Apply(pulsar.WithFence(ctx, a.NewFence()), w) })
+			}
+			switch {
+			case err == nil:
+				o.Made, progressed = append(o.Made, c), true
+			case errors.Is(err, ErrMoot):
+				progressed = true
+			case Hopeless(err) || errors.Is(err, ErrFenced):
+				o.Failed, o.Remaining = append(o.Failed, named(c.Field, err)), AllRemaining
+				return false
+			default:
+				fail(c, stage, err)
+			}
+		}
+	}
+	return progressed
+}
+
+// ErrFenced is in the error of a write that was not sent, because this process or its spec is out of date.
+var ErrFenced = reason.New(v1alpha1.ReasonProviderError, "the write was not sent")
+
+// stage weighs a change, unless it cannot lose a message whatever is in force.
+func (a *Applier) stage(ctx context.Context, c *Change) (Stage, error) {
+	s := a.Subject
+	holdsNothing := s.Created || s.Name.Domain == pulsar.NonPersistent
+	if c.Policy == nil || holdsNothing || c.Policy.Wanted != "" && c.Policy.Row.Risk("", c.Policy.Wanted) == "" && !c.Policy.Row.ListsClusters() {
+		return StageLoosen, nil
+	}
+	if err := s.Weigh(ctx, c); err != nil {
+		return StageLoosen, err
+	}
+	return StageOf(s.Name, *c), nil
+}
+
+// admit is the gate that every change passes. It fails while a risky change has to wait.
+func (a *Applier) admit(ctx context.Context, stage Stage, c Change, o *Outcome) error {
+	switch {
+	case stage == StageLoosen:
+		return nil
+	case o.Remaining.Precedes(stage, c):
+		return Pending(c, "the resource's other changes")
+	}
+	return a.AwaitTurn(ctx, stage, c)
+}
+
+// named makes sure that an error starts with its field.
+func named(field string, err error) error {
+	if first, _, _ := strings.Cut(err.Error(), ": "); first == field || slices.Contains(strings.Fields(field), first) {
+		return err
+	}
+	return fmt.Errorf("%s: %w", field, err)
+}

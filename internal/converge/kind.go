@@ -1,0 +1,61 @@
+// Package converge holds what all kinds share: how a kind is described, the plan that comparing a resource
+// with the broker gives, and the one function that applies a plan. The provider and the command line
+// both use it, and it knows nothing of the API server.
+package converge
+
+import (
+	"context"
+	"slices"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+)
+
+// A Kind is all that is particular to one kind of managed resource.
+type Kind struct {
+	Name string
+	// Parse parses the full Pulsar name of one of its external resources.
+	Parse func(full string) (pulsar.Name, error)
+	// IsShort reports whether a name needs a parent to complete it. It is nil if the kind has no parent,
+	// and so is in no Pulsar namespace.
+	IsShort func(name string) bool
+	// KeepsMessages is true if the kind has a say in which messages the broker keeps. A change that could
+	// lose messages waits for the edits of such resources around it.
+	KeepsMessages bool
+	// SecretKey, if set, is the key of the connection Secret that holds the last part of the name.
+	SecretKey string
+
+	// Mentions, if set, checks a spec and returns the Pulsar names in it beside the resource's own. The
+	// config must allow them all. It makes no call to Pulsar.
+	Mentions func(ctx context.Context, s *Subject) ([]pulsar.Name, error)
+	// Bind returns the External of one resource, for the length of one reconcile.
+	Bind func(s *Subject) External
+	// Export, if set, adds a manifest for each external resource of the kind that is x.Name, or is directly on it.
+	Export func(ctx context.Context, x *Export) error
+}
+
+// An External acts on the external resource that one managed resource stands for. Only an Applier has a
+// Writer to give it, so it cannot write at any other time.
+type External interface {
+	// Observe compares the external resource with the spec, and fills status.atProvider. It runs again after
+	// Create and after changes. Beside an error, the plan's Exists may say that it is safe to go on to Delete.
+	Observe(ctx context.Context) (Plan, error)
+	// Create creates it. What Create leaves out, the changes of the next plan add.
+	Create(ctx context.Context, w *Writer) error
+	// Delete deletes it, or says with Blocked what it waits for. What is already gone counts as deleted.
+	Delete(ctx context.Context, w *Writer) error
+}
+
+// Kinds is a list of kinds, with parents before what is in them.
+type Kinds []*Kind
+
+// Named returns the kind of a name, or nil.
+func (ks Kinds) Named(name string) *Kind {
+	if i := slices.IndexFunc(ks, func(k *Kind) bool { return k.Name == name }); i >= 0 {
+		return ks[i]
+	}
+	return nil
+}
+
+// Of returns a resource's kind.
+func (ks Kinds) Of(mg v1alpha1.Resource) *Kind { return ks.Named(mg.Identity().Kind) }

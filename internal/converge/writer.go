@@ -1,0 +1,103 @@
+package converge
+
+import (
+	"context"
+	"math"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
+)
+
+// A Writer is what a Change writes with. Its reads go to the broker, never to the cache.
+type Writer struct {
+	*pulsar.Client
+
+	cache *cache.Reader
+	locks *Locks
+}
+
+// ErrNotStored is the error of a write that the broker accepts and does not show.
+var ErrNotStored = reason.New(v1alpha1.ReasonNotStored, "the broker accepted the write and does not show it")
+
+// Confirm reads a path until it shows a write, and leaves what it read for the next comparison.
+// A 404 is passed to stored as an empty body.
+func (w *Writer) Confirm(ctx context.Context, path string, stored func(body []byte) bool) error {
+	w.cache.Forget(path)
+	start, backoff := time.Now(), wait.Backoff{Duration: 5 * time.Millisecond, Factor: 2, Cap: time.Second, Steps: math.MaxInt}
+	for {
+		late := time.Since(start) > cache.Lag
+		body, err := w.Read(ctx, path)
+		switch {
+		case pulsar.IgnoreNotFound(err) != nil:
+			return err
+		case stored(body):
+			if err == nil {
+				w.cache.Remember(path, body)
+			}
+			return nil
+		case late && err != nil:
+			return err
+		case late:
+			return ErrNotStored
+		}
+		if err := sleep(ctx, backoff.Step()); err != nil {
+			return err
+		}
+	}
+}
+
+// Exists is the check for Confirm that waits until there is anything at all.
+func Exists(body []byte) bool { return len(body) > 0 }
+
+// Locks keeps the writes to each namespace's document on one cluster in sequence. Brokers answer 204 to
+// concurrent writes, and lose some. The zero value is ready.
+type Locks struct{ byNamespace sync.Map }
+
+// A lock holds the time of the last write while it is free.
+type lock chan time.Time
+
+// propagation is how long a write takes to reach the caches of a cluster's other brokers, with room to spare.
+const propagation = 300 * time.Millisecond
+
+// Locked runs a write to the document of the namespace that a name is in, with its read-back, alone.
+// Grants are in that document too.
+func (w *Writer) Locked(ctx context.Context, name pulsar.Name, write func() error) error {
+	return w.lockedAfter(ctx, name, 0, write)
+}
+
+// lockedAfter is Locked for a write that must leave a pause after the write before it.
+func (w *Writer) lockedAfter(ctx context.Context, name pulsar.Name, pause time.Duration, write func() error) error {
+	free := make(lock, 1)
+	free <- time.Time{}
+	stored, _ := w.locks.byNamespace.LoadOrStore(name.InNamespace(), free)
+	l := stored.(lock)
+
+	select {
+	case last := <-l:
+		defer func() { l <- time.Now() }()
+		if err := sleep(ctx, time.Until(last.Add(pause))); err != nil {
+			return err
+		}
+		return write()
+	case <-ctx.Done():
+		return &pulsar.Unreachable{Err: ctx.Err()}
+	}
+}
+
+// Since is time.Since for safety checks. It also counts the time that the machine was suspended, which the monotonic clock leaves out.
+func Since(t time.Time) time.Duration { return max(time.Since(t), time.Since(t.Round(0))) }
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return &pulsar.Unreachable{Err: ctx.Err()}
+	case <-time.After(d):
+		return nil
+	}
+}

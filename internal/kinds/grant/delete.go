@@ -1,0 +1,59 @@
+package grant
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+)
+
+// Delete takes all of the role's actions on the target away. It succeeds if the target is gone.
+func (g *grant) Delete(ctx context.Context, w *converge.Writer) error {
+	if slices.Contains(g.mg.Spec.ForProvider.Actions, "consume") {
+		if err := g.spareConsumers(ctx); err != nil {
+			return err
+		}
+	}
+	return pulsar.IgnoreNotFound(w.Locked(ctx, g.Name, func() error {
+		// Pulsar 3.0 refuses to revoke on a topic what is not granted.
+		if all, err := pulsar.Require[permissions](ctx, w, g.Name.InNamespace().Path()); err != nil || len(all.actions(g.Name)) == 0 {
+			return err
+		}
+		if _, err := w.Do(ctx, pulsar.Call{Method: http.MethodDelete, Path: g.Name.Path("permissions", g.Name.Local)}); err != nil {
+			return err
+		}
+		return g.confirm(ctx, w, nil)
+	}))
+}
+
+// grace is how long the deletion of a grant's target may follow its own. kubectl and GitOps tools delete
+// in any order, and so does the garbage collector, which can be slow to reach all the parts of one owner.
+func grace(grant, target v1alpha1.Resource) time.Duration {
+	if meta.HaveSameController(grant, target) {
+		return 30 * time.Second
+	}
+	return 5 * time.Second
+}
+
+// spareConsumers waits while the target's own deletion may be waiting for this role to drain it.
+func (g *grant) spareConsumers(ctx context.Context) error {
+	const advice = "To revoke the whole grant now, set actions to a list without consume, such as [produce]"
+	kind := g.mg.Identity().Parent.Kind
+	targets, err := g.Scope.Owners(ctx, kind, g.Name.Parent())
+	for _, target := range targets {
+		switch {
+		case meta.WasDeleted(target):
+			return converge.Blocked(fmt.Errorf("%s %s is being deleted, and this role may have to drain it first", kind, target.GetName()), advice)
+		case time.Since(g.mg.DeletionTimestamp.Time) < grace(g.mg, target):
+			return converge.Blocked(fmt.Errorf("%s %s may be about to be deleted too, which will show within seconds", kind, target.GetName()), advice)
+		}
+	}
+	return err
+}

@@ -1,0 +1,55 @@
+package grant
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+)
+
+func export(ctx context.Context, x *converge.Export) error {
+	if x.Name.Namespace == "" {
+		return nil
+	}
+	all, err := readPermissions(ctx, x.Shared, x.Name)
+	if err != nil {
+		return err
+	}
+	for _, role := range slices.Sorted(maps.Keys(all.on(x.Name))) {
+		name, err := pulsar.ParseGrant(x.Name.String() + "/" + role)
+		if err != nil {
+			x.Warn(x.Name, "a grant is left out: %v", err)
+			continue
+		}
+		spec := v1alpha1.GrantParameters{Role: role, Actions: all.actions(name)}
+		if name.Topic != "" {
+			spec.Topic = x.Name.String()
+		} else {
+			spec.Namespace = x.Name.String()
+		}
+		if len(spec.Actions) > 0 {
+			x.Add(&v1alpha1.Grant{Spec: v1alpha1.GrantSpec{ForProvider: spec}}, name)
+		}
+	}
+	if x.Name.Topic == "" {
+		warnOfStrayGrants(x, all.Auth.Topics)
+	}
+	return nil
+}
+
+// warnOfStrayGrants names the grants whose topic is not exported. Some brokers repeat a topic's on its partitions.
+func warnOfStrayGrants(x *converge.Export, byTopic map[string]roles) {
+	exported := map[string]bool{}
+	for _, topic := range x.Topics {
+		exported[topic.String()] = true
+	}
+	for _, topic := range slices.Sorted(maps.Keys(byTopic)) {
+		whole, _, _ := pulsar.CutPartition(topic)
+		if len(byTopic[topic]) > 0 && (!exported[whole] || !maps.EqualFunc(byTopic[topic], byTopic[whole], slices.Equal)) {
+			x.Warn(x.Name, "the grants on %q are left out, since it is not among the topics", topic)
+		}
+	}
+}

@@ -1,0 +1,26 @@
+// Package kinds lists the kinds of managed resource. Each has a package of its own below this one.
+package kinds
+
+import (
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/cluster"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/function"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/grant"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/namespace"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/subscription"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/tenant"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/topic"
+)
+
+// All has every kind, with parents before what is in them. The controllers, diff and export all run off it.
+var All = converge.Kinds{
+	cluster.Kind,
+	tenant.Kind,
+	namespace.Kind,
+	topic.Kind,
+	grant.Kind,
+	subscription.Kind,
+	function.Sink,
+	function.Source,
+	function.Function,
+}

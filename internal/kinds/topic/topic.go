@@ -1,0 +1,109 @@
+// Package topic is the kind Topic.
+package topic
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
+)
+
+// Kind is Topic.
+var Kind = &converge.Kind{
+	Name:          v1alpha1.TopicKind,
+	Parse:         pulsar.ParseTopic,
+	IsShort:       converge.HasNoSlash,
+	KeepsMessages: true,
+	Mentions:      mentions,
+	Bind:          func(s *converge.Subject) converge.External { return bind(s) },
+	Export:        export,
+}
+
+type topic struct {
+	*converge.Subject
+	mg   *v1alpha1.Topic
+	spec *v1alpha1.TopicParameters
+	// uploadDigest remembers which version the broker matched to the schema that this reconcile uploaded.
+	uploadDigest string
+}
+
+func bind(s *converge.Subject) *topic {
+	mg := s.Resource.(*v1alpha1.Topic)
+	return &topic{Subject: s, mg: mg, spec: &mg.Spec.ForProvider}
+}
+
+// shadowSource is the property that makes a topic serve another's messages.
+const shadowSource = "PULSAR.SHADOW_SOURCE"
+
+func mentions(_ context.Context, s *converge.Subject) ([]pulsar.Name, error) {
+	spec := bind(s).spec
+	names, err := policy.ShadowTopics(&spec.TopicPolicies)
+	if err != nil {
+		return nil, reason.New(v1alpha1.ReasonInvalidSpec, "%w", err)
+	}
+	if text, ok := spec.Properties[shadowSource]; ok {
+		source, err := pulsar.ParseTopic(text)
+		if err != nil {
+			return nil, reason.New(v1alpha1.ReasonInvalidSpec, "properties: %s: %w", shadowSource, err)
+		}
+		names = append(names, source)
+	}
+	return names, nil
+}
+
+// Observe leaves the status as it was if it fails.
+func (t *topic) Observe(ctx context.Context) (converge.Plan, error) {
+	partitions, err := t.Cache.Partitions(ctx, t.Name)
+	if pulsar.IgnoreNotFound(err) != nil {
+		return converge.Plan{}, err
+	}
+	policies := t.spec.TopicPolicies
+	c := &converge.Comparison{Subject: t.Subject, Table: policy.Topic, Spec: policy.OfTopic(&policies), Replication: t.spec.Replication}
+	plan, err := c.Plan(ctx, err == nil)
+	if err != nil {
+		return plan, err
+	}
+
+	var seen v1alpha1.TopicObservation
+	if plan.Exists {
+		seen.Name, seen.Partitions = t.Name.String(), &partitions
+		c.Show(policy.OfTopic(&seen.TopicPolicies))
+	}
+	// The schema is last, since schemaCompatibilityStrategy decides whether the broker accepts it.
+	for _, err := range []error{
+		t.planIdleProtection(ctx, c, &plan, &seen),
+		t.planPartitions(&plan, partitions),
+		t.showEffective(ctx, plan, &seen),
+		t.planSchema(ctx, &plan, &seen),
+	} {
+		if pulsar.IsForbidden(err) || reason.Of(err) == v1alpha1.ReasonPartitionMismatch {
+			plan.Problems = append(plan.Problems, err)
+		} else if err != nil {
+			return converge.Plan{Exists: plan.Exists}, err
+		}
+	}
+	t.mg.Status.AtProvider = seen
+	return plan, nil
+}
+
+// showEffective reports each policy in force, if the spec asks for that.
+func (t *topic) showEffective(ctx context.Context, plan converge.Plan, seen *v1alpha1.TopicObservation) error {
+	if !plan.Exists || !t.spec.ReportEffectivePolicies {
+		return nil
+	}
+	rows := slices.DeleteFunc(slices.Clone(policy.Topic), func(r *policy.Row) bool { return r.Name == policy.PropertiesRow })
+	own, err1 := t.Policies(ctx, rows, t.Name, "")
+	global, err2 := t.Policies(ctx, rows, t.Name, converge.Global)
+	inherited, err3 := t.Policies(ctx, policy.Inherited(), t.Name.InNamespace(), "")
+	applied, err4 := t.Policies(ctx, slices.DeleteFunc(rows, func(r *policy.Row) bool { return r.Unapplied }), t.Name, converge.Applied)
+	if err := cmp.Or(err1, err2, err3, err4); err != nil {
+		return err
+	}
+	seen.Effective = policy.Effective(own, global, inherited, applied)
+	return nil
+}
