@@ -36,9 +36,8 @@ func (e *component) Observe(ctx context.Context) (converge.Plan, error) {
 	}
 	wanted, missing := e.wanted(ctx, found)
 	if err != nil {
-		plan := e.rules.Compare(wanted, nil, nil).Creation()
-		plan.Owned = append(plan.Owned, e.codeRecord(document.Comparison{})...)
-		return plan, e.show(v1alpha1.ComponentState{}, nil)
+		// The code is recorded only once it is sent, since someone else may create the component first.
+		return e.rules.Compare(wanted, nil, nil).Creation(), e.show(v1alpha1.ComponentState{}, nil)
 	}
 	if len(e.declared.problems) > 0 {
 		// Only a resource that is being deleted gets here.

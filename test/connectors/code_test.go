@@ -1,0 +1,33 @@
+package connectors_test
+
+import (
+	"net/http"
+	"slices"
+	"testing"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+)
+
+// The worker never says which code a function has, so only a write that it took counts.
+func TestCodeIsSentToAFunctionThatSomeoneElseCreatedAfterAFailedCreate(t *testing.T) {
+	s := newScene(t)
+	proxy := testenv.StartProxy(t, stack.Pulsar)
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if r.Method == http.MethodPost {
+			return testenv.Page(http.StatusServiceUnavailable)
+		}
+		return nil
+	})
+	s.Apply(`{apiVersion: ` + testenv.APIVersion + `, kind: ProviderConfig, metadata: {name: proxy}, spec: {webServiceURL: "` + proxy.URL + `"}}`)
+	upload(t, s.Name+"/shop/code/v2")
+	function := s.Apply(s.manifest("Function", "jar: 'function://$NS/shop/code@v2', inputs: [$NS/shop/in]", "providerConfigRef: {kind: ProviderConfig, name: proxy}"))
+	function.WaitFor("Ready=False", "BrokerError")
+
+	s.byHand(http.MethodPost, "Function", `{"jar": "builtin://test", "inputs": ["persistent://$NS/shop/in"]}`)
+	function.WaitReady()
+	sent := func(r testenv.AdminRequest) bool { return r.Method == http.MethodPut && r.Status/100 == 2 }
+	if writes := s.admin.Writes(s.path("Function")); !slices.ContainsFunc(writes, sent) {
+		t.Errorf("the function is Ready with another's code, after the writes %v", writes)
+	}
+	s.expectQuiet(function)
+}
