@@ -3,7 +3,6 @@ package grant
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"time"
 
@@ -21,16 +20,12 @@ func (g *grant) Delete(ctx context.Context, w *converge.Writer) error {
 			return err
 		}
 	}
-	return pulsar.IgnoreNotFound(w.Locked(ctx, g.Name, func() error {
-		// Pulsar 3.0 refuses to revoke on a topic what is not granted.
-		if all, err := pulsar.Require[permissions](ctx, w, g.Name.InNamespace().Path()); err != nil || len(all.actions(g.Name)) == 0 {
+	for _, at := range slices.Concat(g.targets, g.copies) {
+		if err := pulsar.IgnoreNotFound(g.set(ctx, w, at, nil)); err != nil {
 			return err
 		}
-		if _, err := w.Do(ctx, pulsar.Call{Method: http.MethodDelete, Path: g.Name.Path("permissions", g.Name.Local)}); err != nil {
-			return err
-		}
-		return g.confirm(ctx, w, nil)
-	}))
+	}
+	return nil
 }
 
 // grace is how long the deletion of a grant's target may follow its own. kubectl and GitOps tools delete

@@ -18,13 +18,14 @@ func export(ctx context.Context, x *converge.Export) error {
 	if err != nil {
 		return err
 	}
-	for _, role := range slices.Sorted(maps.Keys(all.on(x.Name))) {
+	topic := entryOf(x.Name).topic
+	for _, role := range slices.Sorted(maps.Keys(all.on(topic))) {
 		name, err := pulsar.ParseGrant(x.Name.String() + "/" + role)
 		if err != nil {
 			x.Warn(x.Name, "a grant is left out: %v", err)
 			continue
 		}
-		spec := v1alpha1.GrantParameters{Role: role, Actions: all.actions(name)}
+		spec := v1alpha1.GrantParameters{Role: role, Actions: all.actions(topic, role)}
 		if name.Topic != "" {
 			spec.Topic = x.Name.String()
 		} else {

@@ -10,7 +10,6 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
@@ -21,44 +20,62 @@ var Kind = &converge.Kind{
 	Parse: pulsar.ParseGrant,
 	// A role may contain slashes, so it is never taken for a full name.
 	IsShort: func(string) bool { return true },
-	Bind:    func(s *converge.Subject) converge.External { return &grant{s, s.Resource.(*v1alpha1.Grant)} },
-	Export:  export,
+	Bind: func(s *converge.Subject) converge.External {
+		return &grant{Subject: s, mg: s.Resource.(*v1alpha1.Grant)}
+	},
+	Export: export,
 }
 
 type grant struct {
 	*converge.Subject
 	mg *v1alpha1.Grant
+	// targets and copies are where the last comparison looked for the role's actions.
+	targets, copies []entry
 }
 
-// roles maps a role to its actions.
-type roles map[string][]string
-
-// permissions are the grants in a namespace's document. A topic's own endpoint would mix in its namespace's.
-type permissions struct {
-	Auth struct {
-		Namespace roles            `json:"namespace_auth"`
-		Topics    map[string]roles `json:"destination_auth"`
-	} `json:"auth_policies"`
+// An entry is one place in a namespace's document that gives the role actions.
+type entry struct {
+	// topic is a full name, or empty for the namespace itself.
+	topic string
+	path  string
 }
 
-// on returns the grants on a namespace or topic.
-func (p permissions) on(target pulsar.Name) roles {
-	if target.Topic != "" {
-		return p.Auth.Topics[target.String()]
+func entryOf(grant pulsar.Name) entry {
+	e := entry{path: grant.Path("permissions", grant.Local)}
+	if grant.Topic != "" {
+		grant.Local = ""
+		e.topic = grant.String()
 	}
-	return p.Auth.Namespace
+	return e
 }
 
-// actions returns those of one grant, in order.
-func (p permissions) actions(grant pulsar.Name) []string {
-	return converge.Sorted(p.on(grant.Parent())[grant.Local])
-}
-
-// readPermissions decodes a namespace's document once in a poll, however many grants it has.
-func readPermissions(ctx context.Context, r *cache.Reader, name pulsar.Name) (permissions, error) {
-	return cache.PerPoll(ctx, r, "permissions", func(ctx context.Context) (permissions, error) {
-		return pulsar.Require[permissions](ctx, r, name.InNamespace().Path())
-	})
+// locate finds the grant's entries. A migrated topic needs it under its new name, and under the old one while
+// consumers read from that. Old brokers copied a topic's grants to its partitions, and the copies still count.
+func (g *grant) locate(ctx context.Context, all permissions) error {
+	g.targets, g.copies = []entry{entryOf(g.Name)}, nil
+	if g.Name.Topic == "" {
+		return nil
+	}
+	topic := g.Name.Parent()
+	migrated, err := g.Migrated(ctx)
+	copied := all.partitions[topic.String()]
+	if err != nil || !migrated && len(copied) == 0 && !meta.WasDeleted(g.mg) {
+		return err
+	}
+	count, err := g.Cache.Partitions(ctx, topic)
+	if pulsar.IsNotFound(err) && (migrated || meta.WasDeleted(g.mg)) {
+		// A grant can outlive its topic in the namespace's document, and then no call can change it.
+		g.targets = nil
+	}
+	if migrated {
+		g.targets = append(g.targets, entry{topic.Namesake().String(), topic.Namesake().GrantPath(g.Name.Local)})
+	}
+	for _, i := range copied {
+		if e := entryOf(g.Name.Partition(i)); i < int(count) && len(all.actions(e.topic, g.Name.Local)) > 0 {
+			g.copies = append(g.copies, e)
+		}
+	}
+	return pulsar.IgnoreNotFound(err)
 }
 
 func (g *grant) Observe(ctx context.Context) (converge.Plan, error) {
@@ -66,36 +83,70 @@ func (g *grant) Observe(ctx context.Context) (converge.Plan, error) {
 	if pulsar.IgnoreNotFound(err) != nil {
 		return converge.Plan{}, err
 	}
-	found, wanted := all.actions(g.Name), converge.Sorted(g.mg.Spec.ForProvider.Actions)
-	plan := converge.Plan{Exists: len(found) > 0}
-	if !slices.Equal(found, wanted) {
-		plan.Changes = []converge.Change{{Field: "actions", Found: converge.List(found), Wanted: converge.List(wanted), Apply: g.Create}}
+	if err := g.locate(ctx, all); err != nil {
+		return converge.Plan{}, err
+	}
+
+	plan := converge.Plan{Exists: meta.WasDeleted(g.mg) && len(g.copies) > 0}
+	wanted := converge.Sorted(g.mg.Spec.ForProvider.Actions)
+	var inForce []string
+	change := func(at entry, found, to []string) {
+		c := converge.Change{Field: "actions", Found: converge.List(found), Wanted: converge.List(to)}
+		if at != entryOf(g.Name) {
+			c.Found += " on " + at.topic
+		}
+		c.Apply = func(ctx context.Context, w *converge.Writer) error { return g.set(ctx, w, at, to) }
+		plan.Changes = append(plan.Changes, c)
+	}
+	for _, at := range g.targets {
+		found := all.actions(at.topic, g.Name.Local)
+		plan.Exists, inForce = plan.Exists || len(found) > 0, append(inForce, found...)
+		if !slices.Equal(found, wanted) {
+			change(at, found, wanted)
+		}
+	}
+	for _, at := range g.copies {
+		found := all.actions(at.topic, g.Name.Local)
+		inForce = append(inForce, found...)
+		if slices.ContainsFunc(found, func(action string) bool { return !slices.Contains(wanted, action) }) {
+			change(at, found, nil)
+		}
 	}
 	if g.mg.Status.AtProvider = (v1alpha1.GrantObservation{}); plan.Exists {
-		g.mg.Status.AtProvider = v1alpha1.GrantObservation{Name: g.Name.String(), Actions: found}
+		g.mg.Status.AtProvider = v1alpha1.GrantObservation{Name: g.Name.String(), Actions: converge.Sorted(inForce)}
 	}
-	if plan.Exists && meta.WasDeleted(g.mg) && g.Name.Topic != "" {
-		// A grant can outlive its topic in the namespace's document, and then no call can revoke it.
-		_, err = g.Direct.PartitionCount(ctx, g.Name.Parent())
-		plan.Exists = !pulsar.IsNotFound(err)
-	}
-	return plan, pulsar.IgnoreNotFound(err)
+	return plan, nil
 }
 
-// Create replaces the role's actions in one call, so that none that it keeps is ever missing.
 func (g *grant) Create(ctx context.Context, w *converge.Writer) error {
-	actions := converge.Sorted(g.mg.Spec.ForProvider.Actions)
-	return w.Locked(ctx, g.Name, func() error {
-		if err := pulsar.Send(ctx, w.Client, http.MethodPost, g.Name.Path("permissions", g.Name.Local), actions); err != nil {
+	for _, at := range g.targets {
+		if err := g.set(ctx, w, at, converge.Sorted(g.mg.Spec.ForProvider.Actions)); err != nil {
 			return err
 		}
-		return g.confirm(ctx, w, actions)
-	})
+	}
+	return nil
 }
 
-func (g *grant) confirm(ctx context.Context, w *converge.Writer, actions []string) error {
-	return w.Confirm(ctx, g.Name.InNamespace().Path(), func(body []byte) bool {
+// set replaces the actions of an entry in one call, so that none that the role keeps is ever missing.
+// With no actions, it revokes the entry.
+func (g *grant) set(ctx context.Context, w *converge.Writer, at entry, actions []string) error {
+	document := g.Name.InNamespace().Path()
+	stored := func(body []byte) bool {
 		var all permissions
-		return json.Unmarshal(body, &all) == nil && slices.Equal(all.actions(g.Name), actions)
+		return json.Unmarshal(body, &all) == nil && slices.Equal(all.actions(at.topic, g.Name.Local), actions)
+	}
+	return w.Locked(ctx, g.Name, func() (err error) {
+		if len(actions) > 0 {
+			err = pulsar.Send(ctx, w.Client, http.MethodPost, at.path, actions)
+		} else if body, unread := w.Read(ctx, document); unread != nil || stored(body) {
+			// Pulsar 3.0 refuses to revoke on a topic what is not granted.
+			return unread
+		} else {
+			_, err = w.Do(ctx, pulsar.Call{Method: http.MethodDelete, Path: at.path})
+		}
+		if err != nil {
+			return err
+		}
+		return w.Confirm(ctx, document, stored)
 	})
 }
