@@ -38,6 +38,8 @@ type Subject struct {
 	Protect bool
 	// Preview asks for all the changes that creating the external resource would lead to, even if that takes more reads.
 	Preview bool
+	// WasOwner is true if the resource was pinned to this name on this cluster, as its owner, before this reconcile.
+	WasOwner bool
 	// Created is true once this reconcile has created the external resource.
 	Created bool
 
@@ -114,6 +116,12 @@ func (s *Subject) RequireParent(ctx context.Context) error {
 	}
 	switch _, err := s.Cache.Read(ctx, path); {
 	case pulsar.IsNotFound(err):
+		if parent.Topic != "" {
+			// A migrated topic lives on under its new name.
+			if migrated, err := s.Migrated(ctx); migrated || err != nil {
+				return err
+			}
+		}
 		return ParentMissing(parent)
 	case pulsar.IsForbidden(err):
 		return nil // The role may still be allowed to create here.

@@ -77,3 +77,16 @@ func propertyCalls(removeAt string) func(Change, pulsar.Name, []byte) []pulsar.C
 		return calls
 	}
 }
+
+// PlanProperties plans properties that are outside the tables, as those in them are planned. Beside the
+// change and its entries for the record, it returns all the properties that there are once it is made.
+func PlanProperties(wanted map[string]string, owned Owned, found map[string]string) (c Change, record Owned, after map[string]string) {
+	c, record = properties.planKeys(decode[members](encode(wanted)), owned.Keys(PropertiesRow), decode[members](encode(found)))
+	after = map[string]string{}
+	maps.Copy(after, found)
+	maps.Copy(after, wanted)
+	for _, key := range c.dropped() {
+		delete(after, key)
+	}
+	return c, record, after
+}

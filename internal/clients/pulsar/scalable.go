@@ -126,14 +126,14 @@ func (t ScalableTopic) oldIsClosed(ctx context.Context, r Reader) (bool, error) 
 
 // ScalableSubscription is the state of a subscription on all segments of a scalable topic.
 type ScalableSubscription struct {
-	Backlog   int64      `json:"msgBacklog"`
-	Consumers []struct{} `json:"consumers"`
+	// Of these, only the backlog and the consumers are set.
+	SubscriptionStats
 	// Uncovered lists the segments that take messages and keep none for this subscription.
 	Uncovered []int64 `json:"uncoveredSegmentIds"`
 }
 
 // ScalableSubscription returns nil for a subscription that no segment has. The old topic counts as segments.
-func (c *Client) ScalableSubscription(ctx context.Context, t ScalableTopic, name string) (*ScalableSubscription, error) {
+func (c Direct) ScalableSubscription(ctx context.Context, t ScalableTopic, name string) (*ScalableSubscription, error) {
 	stats, err := Require[struct {
 		Subscriptions map[string]*ScalableSubscription
 		Layout        struct {

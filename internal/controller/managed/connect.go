@@ -95,6 +95,7 @@ func (p *pass) open(ctx context.Context) (err error) {
 	if _, ownInterval := meta.GetPollInterval(p.mg); converge.IsReady(p.mg) && !ownInterval && !requested {
 		s.Cache.StartPolling()
 	}
+	s.WasOwner = p.claim(ctx).IsPinned(p.mg) && (p.mg.GetPin() == nil || ownership.IsOwner(p.mg))
 	p.external = p.kind.Bind(s)
 	return nil
 }

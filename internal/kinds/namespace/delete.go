@@ -23,7 +23,9 @@ func (n *namespace) Delete(ctx context.Context, w *converge.Writer) error {
 		return converge.Blocked(fmt.Errorf("the namespace is replicated between %s", converge.Some(document.Clusters)), converge.AdviceUnreplicate)
 	}
 	topics, err := w.Topics(ctx, n.Name)
-	if len(topics) > 0 {
+	// These are only read to be named, since the broker refuses to delete a namespace that has one.
+	scalable, _ := n.ScalableTopics(ctx, n.Name)
+	if topics = append(topics, scalable...); len(topics) > 0 {
 		return converge.Blocked(fmt.Errorf("the namespace still has topics: %s", converge.Some(topics)), converge.AdviceEmpty)
 	}
 	// Such a namespace also refuses to list its topics, unless allowedClusters has this cluster.

@@ -16,6 +16,9 @@ import (
 // Delete deletes the topic with all its partitions, once the guard lets it. It takes the namespace's lock,
 // since the broker also drops the topic's grants from the namespace's document.
 func (t *topic) Delete(ctx context.Context, w *converge.Writer) error {
+	if err := t.checkNotMigrated(ctx); err != nil {
+		return err
+	}
 	c, topic, g := w.Client, t.Name, t.spec.DeletionGuard
 	count, err := c.PartitionCount(ctx, topic)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 func export(ctx context.Context, x *converge.Export) error {
@@ -14,7 +15,11 @@ func export(ctx context.Context, x *converge.Export) error {
 	}
 	observed, mg := &v1alpha1.Topic{}, &v1alpha1.Topic{}
 	plan, err := bind(x.Subject(observed, true)).Observe(ctx)
-	if err = converge.Unread(plan, err); err != nil || !plan.Exists {
+	if err = converge.Unread(plan, err); reason.Of(err) == v1alpha1.ReasonMigrated {
+		x.Incomplete = true
+		x.Warn(x.Name, "left out: %v", err)
+		return nil
+	} else if err != nil || !plan.Exists {
 		return err
 	}
 	if x.Incomplete = plan.Hidden != nil; x.Incomplete {

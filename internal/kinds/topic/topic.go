@@ -58,6 +58,11 @@ func mentions(_ context.Context, s *converge.Subject) ([]pulsar.Name, error) {
 
 // Observe leaves the status as it was if it fails.
 func (t *topic) Observe(ctx context.Context) (converge.Plan, error) {
+	if migrated, err := t.Migrated(ctx); err != nil {
+		return converge.Plan{}, err
+	} else if migrated {
+		return t.observeMigrated(ctx)
+	}
 	partitions, err := t.Cache.Partitions(ctx, t.Name)
 	if pulsar.IgnoreNotFound(err) != nil {
 		return converge.Plan{}, err
