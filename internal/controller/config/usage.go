@@ -26,6 +26,9 @@ func usageKey(mg resource.Managed) client.ObjectKey {
 }
 
 // Track records that a resource uses its config. It writes only when that is news.
+//
+// crossplane-runtime's ProviderConfigUsageTracker is not used, because it creates a usage and adds its finalizer in a
+// second write. That makes every new resource dearer, and a usage that is deleted between the two protects nothing.
 func (c *Configs) Track(ctx context.Context, mg v1alpha1.Resource) error {
 	name, ref := usageKey(mg), referenceOf(mg)
 	usage := &v1alpha1.ProviderConfigUsage{}
