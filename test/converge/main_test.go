@@ -11,12 +11,20 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/test/policies"
 )
 
-var stack *testenv.Stack
+var (
+	stack *testenv.Stack
+	// bookie is the HTTP API of the broker's bookie.
+	bookie *testenv.Pulsar
+)
 
 func TestMain(m *testing.M) {
 	testenv.Main(m, func(t testenv.T) {
 		options := policies.Options(t)
+		port := fmt.Sprint(testenv.FreePort(t))
+		bookie = &testenv.Pulsar{URL: "http://127.0.0.1:" + port}
 		maps.Copy(options.Conf, testenv.Conf{
+			"httpServerEnabled": "true", "httpServerHost": "127.0.0.1", "httpServerPort": port,
+			"httpServerClass": "org.apache.bookkeeper.http.vertx.VertxHttpServer",
 			// Idle topics are collected, as on a stock broker, but only a policy makes that happen soon.
 			"brokerDeleteInactiveTopicsEnabled":                    "true",
 			"brokerDeleteInactiveTopicsFrequencySeconds":           "2",

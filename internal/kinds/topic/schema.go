@@ -1,12 +1,12 @@
 package topic
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
@@ -18,84 +18,196 @@ import (
 
 type schemaVersion struct {
 	Version    int64             `json:"version"`
+	Timestamp  int64             `json:"timestamp"`
 	Type       string            `json:"type"`
 	Data       string            `json:"data"`
 	Properties map[string]string `json:"properties"`
 }
 
-type schemaVersions struct {
-	All []schemaVersion `json:"getSchemaResponses"`
-}
-
-func (v schemaVersion) info() v1alpha1.SchemaInfo {
-	info := v1alpha1.SchemaInfo{Type: v.Type, Schema: v.Data, Properties: v.Properties}
-	if info.Type == "NONE" {
-		info.Type = "BYTES"
+func (v schemaVersion) observation() *v1alpha1.SchemaObservation {
+	seen := &v1alpha1.SchemaObservation{SchemaInfo: v1alpha1.SchemaInfo{Type: v.Type, Properties: v.Properties}, Version: v.Version}
+	if v.Type == "NONE" {
+		seen.Type = "BYTES"
 	}
-	return info
+	if schema.HasDefinition(v.Type) {
+		seen.Schema = v.Data
+	}
+	return seen
 }
 
-// digest records that the broker has matched a declared schema to this version.
-func (v schemaVersion) digest(declared *v1alpha1.SchemaInfo) string {
-	return cache.Digest(fmt.Appendf(nil, "%q %q %d %q %q", declared.Type, declared.Schema, v.Version, v.Type, v.Data))
+// schemaPath leaves out the topic's scheme, as the broker does. It decodes the topic's name twice here.
+func (t *topic) schemaPath(last string) string {
+	return pulsar.Path("schemas", t.Name.Tenant, t.Name.Namespace, pulsar.Escape(t.Name.Topic), last)
 }
 
 // planSchema looks for the declared schema among the topic's versions, since producers may add newer
 // ones and Pulsar has no rollback.
 func (t *topic) planSchema(ctx context.Context, plan *converge.Plan, status *v1alpha1.TopicObservation) error {
-	declared, last := t.spec.SchemaInfo, t.mg.Status.AtProvider.SchemaInfo
+	declared := t.spec.SchemaInfo
 	if declared == nil && (!t.ShowAll || !plan.Exists) {
 		return nil
 	}
-	// The broker decodes this one segment twice.
-	base := pulsar.Path("schemas", t.Name.Tenant, t.Name.Namespace, pulsar.Escape(t.Name.Topic))
-	var versions schemaVersions
+	var meaning string
+	var err error
+	if declared != nil {
+		if meaning, err = schema.Meaning(declared.Type, declared.Schema); err != nil {
+			plan.Problems = append(plan.Problems, reason.New(v1alpha1.ReasonInvalidSpec, "schemaInfo.schema: %w", err))
+			return nil
+		}
+	}
+	var latest *schemaVersion
 	if plan.Exists {
-		var err error
-		if versions, err = pulsar.Get[schemaVersions](ctx, t.Cache, base+"/schemas"); pulsar.IgnoreNotFound(err) != nil {
-			return fmt.Errorf("schemaInfo: %w", err)
-		}
+		latest, err = pulsar.Get[*schemaVersion](ctx, t.Cache, t.schemaPath("schema"))
+		err = pulsar.IgnoreNotFound(err)
 	}
-	var latest *v1alpha1.SchemaObservation
-	found := "no schema"
-	if len(versions.All) > 0 {
-		v := slices.MaxFunc(versions.All, func(a, b schemaVersion) int { return cmp.Compare(a.Version, b.Version) })
-		latest = &v1alpha1.SchemaObservation{SchemaInfo: v.info(), Version: v.Version}
-		found = fmt.Sprintf("%s version %d", latest.Type, v.Version)
+	switch {
+	case err != nil:
+	case declared != nil:
+		status.SchemaInfo, err = t.findSchema(ctx, meaning, latest)
+	case latest != nil:
+		status.SchemaInfo = latest.observation()
 	}
-	if declared == nil {
-		status.SchemaInfo = latest
-		return nil
-	}
-
-	wanted, err := schema.Meaning(declared.Type, declared.Schema)
-	if err != nil {
-		plan.Problems = append(plan.Problems, reason.New(v1alpha1.ReasonInvalidSpec, "schemaInfo.schema: %w", err))
-		return nil
-	}
-	for _, v := range slices.Backward(versions.All) {
-		seen := &v1alpha1.SchemaObservation{SchemaInfo: v.info(), Version: v.Version}
-		seen.Schema = ""
-		if meaning, _ := schema.Meaning(seen.Type, v.Data); meaning != wanted {
-			if seen.Digest = v.digest(declared); seen.Digest != t.uploadDigest && (last == nil || seen.Digest != last.Digest) {
-				continue
-			}
-		}
-		if key := schema.OtherLayout(declared.Type, declared.Properties, v.Properties); key != "" {
+	switch {
+	case reason.Of(err) != "" && !converge.Hopeless(err), pulsar.Status(err) == http.StatusInternalServerError:
+		// Trouble with the schema does not hold back the topic's policies.
+		plan.Problems = append(plan.Problems, fmt.Errorf("schemaInfo: %w", err))
+	case err != nil:
+		return fmt.Errorf("schemaInfo: %w", err)
+	case declared == nil:
+	case status.SchemaInfo == nil:
+		plan.Changes = append(plan.Changes, t.schemaUpload(meaning, latest))
+	default:
+		found := status.SchemaInfo
+		if key := schema.OtherLayout(declared.Type, declared.Properties, found.Properties); key != "" {
 			plan.Problems = append(plan.Problems, reason.New(v1alpha1.ReasonRefused,
-				"schemaInfo.properties: version %d has the same definition with %s %q, and Pulsar cannot change that alone", v.Version, key, v.Properties[key]))
+				"schemaInfo.properties: version %d has the same definition with %s %q, and Pulsar cannot change that alone", found.Version, key, found.Properties[key]))
 		}
-		status.SchemaInfo = seen
-		return nil
 	}
-	plan.Changes = append(plan.Changes, converge.Change{
-		Field: "schemaInfo", Found: found, Wanted: "the declared " + declared.Type + " schema among the versions",
-		Apply: func(ctx context.Context, w *converge.Writer) error { return t.uploadSchema(ctx, w, base, declared) },
-	})
 	return nil
 }
 
-func (t *topic) uploadSchema(ctx context.Context, w *converge.Writer, base string, declared *v1alpha1.SchemaInfo) error {
+// findSchema returns the version that holds the declared schema, or nil if it is to be uploaded.
+//
+// If the ledger of one version is lost, a broker deletes all versions whenever it goes through them: to list them, to
+// read one by its number, or to take an upload. Only reading the latest is safe, so that answers whenever it can.
+func (t *topic) findSchema(ctx context.Context, meaning string, latest *schemaVersion) (*v1alpha1.SchemaObservation, error) {
+	declared, last := t.spec.SchemaInfo, t.mg.Status.AtProvider.SchemaInfo
+	if latest == nil {
+		return nil, nil
+	}
+	if found := t.matchSchema(meaning, *latest); found != nil {
+		return found, nil
+	}
+	versions := []schemaVersion{*latest}
+	// Versions are only ever appended or all deleted, so the older ones stand for as long as the latest does.
+	history := cache.Digest(fmt.Appendf(nil, "%q %q %d %d", declared.Type, declared.Schema, latest.Version, latest.Timestamp))
+	if last != nil && strings.HasSuffix(last.Digest, history) {
+		return last, nil
+	}
+	if latest.Version > 0 {
+		if err := t.checkSchemaLedgers(ctx, latest.Version+1); err != nil {
+			return nil, err
+		}
+		all, err := pulsar.Get[struct {
+			Versions []schemaVersion `json:"getSchemaResponses"`
+		}](ctx, t.Cache, t.schemaPath("schemas"))
+		if err != nil {
+			return nil, pulsar.IgnoreNotFound(err)
+		}
+		versions = all.Versions
+	}
+	for _, v := range slices.Backward(versions) {
+		if found := t.matchSchema(meaning, v); found != nil {
+			found.Digest += history
+			return found, nil
+		}
+	}
+	identity, _ := schema.Identity(declared.Type, declared.Schema)
+	for _, v := range versions {
+		if stored, _ := schema.Identity(v.Type, v.Data); stored == identity && schema.IsAvro(v.Type) {
+			return nil, reason.New(v1alpha1.ReasonNotStored, "version %d differs only in aliases, an enum's default, or being an error and not a record, "+
+				`and Pulsar stores no new version for those; undo that, or change more with it, such as by giving the record an attribute "revision"`, v.Version)
+		}
+	}
+	return nil, nil
+}
+
+// checkSchemaLedgers fails if a version's ledger is lost. It loads the topic, after which a broker may delete an
+// idle one, so it is only for a topic that the provider can protect.
+func (t *topic) checkSchemaLedgers(ctx context.Context, versions int64) error {
+	if !t.Protect || t.Preview || t.Name.Domain != pulsar.Persistent {
+		return nil
+	}
+	name := t.Name
+	partitions, err := t.Cache.Partitions(ctx, name)
+	if err != nil {
+		return err
+	}
+	if partitions > 0 {
+		name = name.Partition(0)
+	}
+	stats, err := pulsar.Get[struct{ SchemaLedgers []struct{} }](ctx, t.Direct, name.Path("internalStats"))
+	if err != nil && !pulsar.IsNotFound(err) && !pulsar.IsForbidden(err) {
+		return fmt.Errorf("cannot check the ledgers of its versions: %w", err)
+	}
+	// A broker that keeps schemas outside BookKeeper lists none.
+	if found := int64(len(stats.SchemaLedgers)); found > 0 && found < versions {
+		return reason.New(v1alpha1.ReasonBrokerError, "BookKeeper has lost the ledger of %d of %d versions, and the broker would delete the others too if it listed them "+
+			"or took an upload; declare the latest version, or delete the schema by hand with force", versions-found, versions)
+	}
+	return nil
+}
+
+// matchSchema returns what status shows of a version that holds the declared schema, or else nil.
+func (t *topic) matchSchema(meaning string, v schemaVersion) *v1alpha1.SchemaObservation {
+	declared, last := t.spec.SchemaInfo, t.mg.Status.AtProvider.SchemaInfo
+	seen := v.observation()
+	seen.Schema = ""
+	stored, err := schema.Meaning(seen.Type, v.Data)
+	if err != nil || seen.Type != declared.Type {
+		return nil
+	}
+	if stored == meaning {
+		return seen
+	}
+	// The broker may hide half of a KEY_VALUE definition. It compares those byte for byte, so for the hidden half
+	// alone its answer to an upload counts, and status remembers that answer.
+	if seen.Type != "KEY_VALUE" {
+		return nil
+	}
+	shown, _ := schema.Meaning(seen.Type, schema.Shown(declared.Schema, v.Properties))
+	seen.Digest = cache.Digest(fmt.Appendf(nil, "%q %q %d %q %q", declared.Type, declared.Schema, v.Version, v.Type, v.Data))
+	if shown == stored && (t.uploadedVersion != nil && *t.uploadedVersion == v.Version || last != nil && strings.HasPrefix(last.Digest, seen.Digest)) {
+		return seen
+	}
+	return nil
+}
+
+func (t *topic) schemaUpload(meaning string, latest *schemaVersion) converge.Change {
+	declared := t.spec.SchemaInfo
+	change := converge.Change{Field: "schemaInfo", Found: "no schema", Wanted: "the declared " + declared.Type + " schema among the versions"}
+	if latest != nil {
+		change.Found = fmt.Sprintf("%s version %d", latest.observation().Type, latest.Version)
+	}
+	change.Apply = func(ctx context.Context, w *converge.Writer) error {
+		version, err := t.uploadSchema(ctx, w)
+		if err != nil {
+			return err
+		}
+		t.uploadedVersion = &version
+		t.Cache.Forget(t.schemaPath("schemas"))
+		return w.Confirm(ctx, t.schemaPath("schema"), func(body []byte) bool {
+			var now schemaVersion
+			// If there is a newer version already, the next comparison looks among the older ones.
+			return json.Unmarshal(body, &now) == nil && (now.Version > version || t.matchSchema(meaning, now) != nil)
+		})
+	}
+	return change
+}
+
+// uploadSchema returns the number of the version that the broker says holds the declared schema.
+func (t *topic) uploadSchema(ctx context.Context, w *converge.Writer) (int64, error) {
+	declared := t.spec.SchemaInfo
 	upload := struct {
 		Type       string            `json:"type"`
 		Schema     string            `json:"schema"`
@@ -106,30 +218,17 @@ func (t *topic) uploadSchema(ctx context.Context, w *converge.Writer, base strin
 	}
 	body, err := json.Marshal(upload)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	if body, err = w.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: base + "/schema", Body: body}); err != nil {
+	if body, err = w.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: t.schemaPath("schema"), Body: body}); err != nil {
 		if pulsar.Status(err) == http.StatusConflict {
-			return fmt.Errorf("schemaCompatibilityStrategy does not let it follow the existing versions: %w", err)
+			return 0, fmt.Errorf("schemaCompatibilityStrategy does not let it follow the existing versions: %w", err)
 		}
-		return err
+		return 0, err
 	}
-	var reply struct {
-		Version struct {
-			Version int64 `json:"version"`
-		} `json:"version"`
-	}
+	var reply struct{ Version struct{ Version int64 } }
 	if err := json.Unmarshal(body, &reply); err != nil {
-		return reason.New(v1alpha1.ReasonBrokerError, "the reply to the upload names no version: %w", err)
+		return 0, reason.New(v1alpha1.ReasonBrokerError, "the reply to the upload names no version: %w", err)
 	}
-	return w.Confirm(ctx, base+"/schemas", func(body []byte) bool {
-		var versions schemaVersions
-		_ = json.Unmarshal(body, &versions) // What does not decode has no version.
-		i := slices.IndexFunc(versions.All, func(v schemaVersion) bool { return v.Version == reply.Version.Version })
-		if i < 0 || versions.All[i].info().Type != declared.Type {
-			return false
-		}
-		t.uploadDigest = versions.All[i].digest(declared)
-		return true
-	})
+	return reply.Version.Version, nil
 }

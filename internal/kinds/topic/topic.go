@@ -28,8 +28,8 @@ type topic struct {
 	*converge.Subject
 	mg   *v1alpha1.Topic
 	spec *v1alpha1.TopicParameters
-	// uploadDigest remembers which version the broker matched to the schema that this reconcile uploaded.
-	uploadDigest string
+	// uploadedVersion is the broker's answer to the schema that this reconcile uploaded.
+	uploadedVersion *int64
 }
 
 func bind(s *converge.Subject) *topic {

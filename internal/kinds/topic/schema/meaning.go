@@ -24,23 +24,24 @@ func Meaning(schemaType, definition string) (string, error) {
 // Identity is Meaning without what a broker ignores when it looks for an existing version: Avro's aliases, the
 // default of an enum, and whether a record is an error. An upload with a version's identity stores nothing.
 func Identity(schemaType, definition string) (string, error) {
-	return rewriter{asBroker: isAvro(schemaType)}.digest(schemaType, definition)
+	return rewriter{asBroker: IsAvro(schemaType)}.digest(schemaType, definition)
 }
 
-func isAvro(schemaType string) bool {
+// IsAvro reports whether a type takes an Avro schema as its definition.
+func IsAvro(schemaType string) bool {
 	return schemaType == "AVRO" || schemaType == "JSON" || schemaType == "PROTOBUF"
 }
 
 // HasDefinition reports whether a type has a definition. Some clients store the text "null" for those that do not.
 func HasDefinition(schemaType string) bool {
-	return isAvro(schemaType) || schemaType == "PROTOBUF_NATIVE" || schemaType == "KEY_VALUE"
+	return IsAvro(schemaType) || schemaType == "PROTOBUF_NATIVE" || schemaType == "KEY_VALUE"
 }
 
-// Shown returns a definition as a broker shows it in a version with some properties. It shows "" for the key or
-// value of a KEY_VALUE schema unless the properties give that half a type that has a definition.
-func Shown(schemaType, definition string, properties map[string]string) string {
+// Shown returns a KEY_VALUE definition as a broker shows it in a version with some properties. It shows "" for
+// the key or the value unless the properties give that half a type that has a definition.
+func Shown(definition string, properties map[string]string) string {
 	var pair map[string]json.RawMessage
-	if schemaType != "KEY_VALUE" || json.Unmarshal([]byte(withoutComments(definition)), &pair) != nil {
+	if json.Unmarshal([]byte(withoutComments(definition)), &pair) != nil {
 		return definition
 	}
 	for half := range pair {
@@ -83,7 +84,7 @@ func (r rewriter) digest(schemaType, definition string) (string, error) {
 		return "", errors.New("must be one JSON value, such as an Avro record")
 	}
 	switch tree = numbers(tree); {
-	case isAvro(schemaType):
+	case IsAvro(schemaType):
 		tree = r.avro(tree, "")
 	case schemaType == "KEY_VALUE":
 		pair, ok := tree.(map[string]any)
