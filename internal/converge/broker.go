@@ -63,6 +63,9 @@ const (
 	Applied = "?applied=true"
 )
 
+// maxPolicy holds the longest list of shadow topics. A reconcile keeps dozens of policies in memory.
+const maxPolicy = 128 << 10
+
 // Policy reads one policy of a namespace or topic. query is empty, Global or Applied.
 func (b Broker) Policy(ctx context.Context, row *policy.Row, target pulsar.Name, query string) (policy.Value, error) {
 	read := b.Cache.ReadTopicPolicy
@@ -85,6 +88,9 @@ func (b Broker) Policy(ctx context.Context, row *policy.Row, target pulsar.Name,
 	}
 	if err != nil {
 		return "", err
+	}
+	if len(body) > maxPolicy && !row.InDocument() && row.Name != policy.PropertiesRow {
+		return "", reason.New(v1alpha1.ReasonBrokerError, "%w: the limit for a policy is %d KiB", pulsar.ErrTooLarge, maxPolicy>>10)
 	}
 	v, err := row.Decode(body)
 	if err != nil {

@@ -129,10 +129,11 @@ func (c *Comparison) guardClusters(ctx context.Context, row *policy.Row) (err er
 			return fmt.Errorf("%s: %w", row.Name, err)
 		}
 	}
-	dropped := slices.DeleteFunc(found.List(), func(cluster string) bool { return slices.Contains(wanted.List(), cluster) })
+	kept := wanted.List()
+	dropped := slices.DeleteFunc(found.List(), func(cluster string) bool { return slices.Contains(kept, cluster) })
 	local, err := c.LocalCluster(ctx)
 	switch {
-	case err == nil && !slices.Contains(wanted.List(), local):
+	case err == nil && !slices.Contains(kept, local):
 		return reason.New(v1alpha1.ReasonClusterRemovalBlocked, "%s: must keep the local cluster %s, which would otherwise delete its topics", row.Name, local)
 	case len(dropped) == 0:
 		return nil

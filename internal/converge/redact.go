@@ -1,13 +1,18 @@
 package converge
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
 )
 
-const maxMessage = 2000
+const (
+	maxMessage = 2000
+	// maxScanned is how much of a text is searched for secrets and can be shown. It leaves room for long ones.
+	maxScanned = 8 * maxMessage
+)
+
+var escapeAsJSON = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
 
 // A Redactor keeps secrets out of messages.
 type Redactor struct {
@@ -27,22 +32,41 @@ func (r *Redactor) Clean(text string) string {
 	if r.Credentials != nil {
 		secrets = slices.Concat(secrets, r.Credentials())
 	}
-	var forms []string
+	// All secrets are found before any is replaced, or a short one would be found again in "[redacted]".
+	hidden := make([]bool, min(len(text), maxScanned))
 	for _, secret := range secrets {
 		secret = strings.TrimSpace(secret)
 		quoted, _ := json.Marshal(secret)
-		escaped := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(secret)
-		forms = append(forms, secret, escaped, string(quoted[1:len(quoted)-1]))
-	}
-	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	for _, form := range forms {
-		if form != "" {
-			text = strings.ReplaceAll(text, form, "[redacted]")
+		for _, form := range slices.Compact([]string{secret, escapeAsJSON(secret), string(quoted[1 : len(quoted)-1])}) {
+			mark(hidden, text, form)
 		}
 	}
-	text = strings.ReplaceAll(text, "\n", "; ")
+	var shown []byte
+	for i := range hidden {
+		if !hidden[i] {
+			shown = append(shown, text[i])
+		} else if i == 0 || !hidden[i-1] {
+			shown = append(shown, "[redacted]"...)
+		}
+	}
+	text = strings.ReplaceAll(string(shown), "\n", "; ")
 	if len(text) > maxMessage {
 		text = text[:maxMessage] + "..."
 	}
 	return strings.ToValidUTF8(text, "")
+}
+
+// mark notes the bytes at the start of a text that are part of a secret, even of one that goes on beyond them.
+func mark(hidden []bool, text, secret string) {
+	text = text[:min(len(text), len(hidden)+len(secret))]
+	for at := 0; secret != ""; at += len(secret) {
+		skipped := strings.Index(text[at:], secret)
+		if skipped < 0 {
+			return
+		}
+		at += skipped
+		for i := at; i < min(at+len(secret), len(hidden)); i++ {
+			hidden[i] = true
+		}
+	}
 }

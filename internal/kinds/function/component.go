@@ -73,15 +73,21 @@ func (e *component) read(ctx context.Context) (document.Object, error) {
 // wanted adds the values of configsFrom to the declaration. A key whose Secret is missing keeps its value.
 func (e *component) wanted(ctx context.Context, found document.Object) (wanted document.Object, missing error) {
 	wanted = maps.Clone(e.declared.wanted)
+	if len(e.common.ConfigsFrom) == 0 {
+		return wanted, nil
+	}
+	configs, stored := document.Object{}, found.Child(e.configs)
+	maps.Copy(configs, wanted.Child(e.configs))
 	for _, from := range e.common.ConfigsFrom {
-		e.Redact(found.Text(e.configs, from.Key))
+		e.Redact(stored.Text(from.Key))
 		if value, err := e.Secret(ctx, "configsFrom", from.SecretKeyRef); err == nil {
-			wanted.Set(document.JSON(chomp(value)), e.configs, from.Key)
+			configs.Set(document.JSON(chomp(value)), from.Key)
 		} else {
-			wanted.Set(found.Get(e.configs, from.Key), e.configs, from.Key)
+			configs.Set(stored.Get(from.Key), from.Key)
 			missing = errors.Join(missing, err)
 		}
 	}
+	wanted.Set(document.JSON(configs), e.configs)
 	return wanted, missing
 }
 
@@ -101,16 +107,14 @@ func respell(wanted, found document.Object) error {
 			wanted.Set(found.Get(path...), path...)
 		}
 	}
-	specs := wanted.Child(inputSpecs)
-	delete(wanted, inputSpecs)
+	specs, respelt := wanted.Child(inputSpecs), document.Object{}
 	keys := found.Child(inputSpecs).Keys()
 	names := make([]string, len(keys))
 	for i, key := range keys {
 		names[i] = fullName(key)
-		if spec := specs.Get(names[i]); spec != nil {
-			wanted.Set(spec, inputSpecs, key)
-		}
+		respelt.Set(specs.Get(names[i]), key)
 	}
+	wanted.Set(document.JSON(respelt), inputSpecs)
 	if names = converge.Sorted(names); specs != nil && !slices.Equal(names, specs.Keys()) {
 		return document.Immutable(inputs, converge.List(names), converge.List(specs.Keys()))
 	}

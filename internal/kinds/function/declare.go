@@ -76,19 +76,28 @@ func (d *declaration) reference(ctx context.Context, s *converge.Subject, field 
 	d.wanted.Set(document.JSON(name.String()), field)
 }
 
+// maxInput holds the longest TopicName. The API server cannot limit a key of inputSpecs, and the record of
+// owned fields repeats it for each of its settings.
+const maxInput = 4 << 10
+
 // inputs puts every input into inputSpecs, the only form that the worker stores.
 func (d *declaration) inputs(referenced []pulsar.Name) {
 	declared, _ := document.Into[v1alpha1.InputConfig](d.wanted) // It was encoded from one.
 	for _, field := range []string{inputs, topicsPattern, inputSpecs} {
 		delete(d.wanted, field)
 	}
+	specs := document.Object{}
 	add := func(field, text string, isPattern bool, spec v1alpha1.ConsumerConfig) {
 		parse := d.topic
 		if isPattern {
 			parse = d.pattern
 		}
+		if len(text) > maxInput {
+			d.refuse(field, "%.40q... is longer than %d bytes", text, maxInput)
+			return
+		}
 		spec.RegexPattern = &isPattern
-		d.wanted.Set(document.JSON(spec), inputSpecs, parse(field, text))
+		specs[parse(field, text)] = document.JSON(spec)
 	}
 	for _, topic := range declared.Inputs {
 		add(inputs, string(topic), false, v1alpha1.ConsumerConfig{})
@@ -109,6 +118,9 @@ func (d *declaration) inputs(referenced []pulsar.Name) {
 				d.refuse(inputSpecs, "consumerProperties cannot set %s; use the field for it", property)
 			}
 		}
+	}
+	if len(specs) > 0 {
+		d.wanted.Set(document.JSON(specs), inputSpecs)
 	}
 }
 
@@ -190,8 +202,12 @@ var reservedKeys = []string{"__WINDOWCONFIGS__", "__BATCHSOURCECONFIGS__", "__BA
 
 func (d *declaration) configs(v view) {
 	for field, values := range map[string]map[string]extv1.JSON{v.configs: v.values, "secrets": v.common.Secrets} {
+		members := document.Object{}
 		for key, value := range values {
-			d.wanted.Set(value.Raw, field, key)
+			members.Set(value.Raw, key)
+		}
+		if len(values) > 0 {
+			d.wanted.Set(document.JSON(members), field)
 		}
 	}
 	keys := slices.Sorted(maps.Keys(v.values))

@@ -77,8 +77,9 @@ func (e *component) shown(c document.Comparison, found document.Object) document
 		delete(shown, inputSpecs)
 	}
 	var topics []string
-	for _, key := range found.Child(inputSpecs).Keys() {
-		if found.True(inputSpecs, key, regexPattern) {
+	specs := found.Child(inputSpecs)
+	for _, key := range specs.Keys() {
+		if specs.True(key, regexPattern) {
 			shown.Set(document.JSON(key), topicsPattern)
 		} else {
 			topics = append(topics, key)
