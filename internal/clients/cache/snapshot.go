@@ -107,6 +107,9 @@ type stamp struct {
 // new namespace, and a busy broker moves a stamp seconds before it serves the new value.
 const Lag = 6 * time.Second
 
+// maxKept is far above the size of an ordinary policy. A larger value is read again at each poll.
+const maxKept = 8 << 10
+
 type keptRead struct {
 	body    []byte
 	stamps  string
@@ -158,7 +161,7 @@ func (s *snapshot) keep(path string, read func() ([]byte, error), stamps ...stam
 		return k.body, nil
 	}
 	body, err := read()
-	if err == nil && settled {
+	if err == nil && settled && len(body) <= maxKept {
 		// Expiry is spread, so that the full read is a trickle and not a wave.
 		life := s.cache.FullRead - rand.N(s.cache.FullRead/2+1)
 		s.mu.Lock()

@@ -54,7 +54,7 @@ func Get[T any](ctx context.Context, r Reader, path string) (T, error) {
 	if err != nil || len(body) == 0 {
 		return value, err
 	}
-	if json.Unmarshal(body, &value) != nil {
+	if decode(body, &value) != nil {
 		return value, &Error{Status: http.StatusOK, Reason: fmt.Sprintf("the reply to %s is not what Pulsar sends", path)}
 	}
 	return value, nil
@@ -136,6 +136,9 @@ func (strict) WithTransport(http.RoundTripper) {}
 
 func readBody(resp *http.Response) ([]byte, error) {
 	defer func() { _ = resp.Body.Close() }()
+	if read, ok := resp.Body.(Body); ok {
+		return read.Bytes(), nil
+	}
 	body, err := io.ReadAll(resp.Body)
 	if err != nil {
 		return nil, &Unreachable{Err: err}

@@ -84,6 +84,11 @@ func IsForbidden(err error) bool {
 // IsThrottled reports whether the broker refused a call because it gets too many.
 func IsThrottled(err error) bool { return Status(err) == http.StatusTooManyRequests }
 
+// SaysThrottled is IsThrottled for the text of an error, as a condition keeps it.
+func SaysThrottled(message string) bool {
+	return strings.HasSuffix(message, (&Error{Status: http.StatusTooManyRequests}).Error())
+}
+
 // IsRefusal reports whether the broker understood a call and will not do it, as opposed to being unable to.
 func IsRefusal(err error) bool {
 	status := Status(err)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -92,7 +93,9 @@ func (p *pass) open(ctx context.Context) (err error) {
 	}
 	token, requested := meta.GetReconcileRequest(p.mg)
 	requested = requested && token != p.mg.ManagedStatus().LastHandledReconcileAt
-	if _, ownInterval := meta.GetPollInterval(p.mg); converge.IsReady(p.mg) && !ownInterval && !requested {
+	// A poll that the broker refused for too many calls is repeated as a poll, since a full read would add to them.
+	refused := converge.WasReady(p.mg) && pulsar.SaysThrottled(p.mg.GetCondition(xpv2.TypeReady).Message)
+	if _, ownInterval := meta.GetPollInterval(p.mg); (converge.IsReady(p.mg) || refused) && !ownInterval && !requested {
 		s.Cache.StartPolling()
 	}
 	s.WasOwner = p.claim(ctx).IsPinned(p.mg) && (p.mg.GetPin() == nil || ownership.IsOwner(p.mg))

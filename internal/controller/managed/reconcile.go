@@ -60,6 +60,9 @@ type pass struct {
 func (c *controller) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	p := &pass{controller: c, id: id{c.kind.Name, req}, started: time.Now()}
 	c.waiters.Forget(p.id)
+	if c.queue.IsRetry(req) {
+		ctx = clients.AsRetry(ctx)
+	}
 
 	if err := p.load(ctx); err != nil {
 		if kerrors.IsNotFound(err) {

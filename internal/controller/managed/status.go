@@ -54,7 +54,10 @@ func (p *pass) storeStatus(ctx context.Context) (err error) {
 		stored.SetFinalizers(p.mg.GetFinalizers())
 		stored.SetResourceVersion(p.mg.GetResourceVersion())
 		if !equality.Semantic.DeepEqual(stored, p.mg) {
-			if err = p.kube.Status().Update(ctx, p.mg); err == nil {
+			if err = p.kube.Status().Update(ctx, p.mg); doesNotFit(err) {
+				err = p.storeConditionsAlone(ctx, stored)
+			}
+			if err == nil {
 				p.warn()
 			}
 		}
@@ -65,6 +68,23 @@ func (p *pass) storeStatus(ctx context.Context) (err error) {
 		err = cmp.Or(p.patchPin(ctx, p.mg, pin, false), err)
 	}
 	return err
+}
+
+// doesNotFit reports whether the API server refused a status for its content. It passes on etcd's limits only as text.
+func doesNotFit(err error) bool {
+	return kerrors.IsInvalid(err) || kerrors.IsRequestEntityTooLargeError(err) ||
+		err != nil && (strings.Contains(err.Error(), "request is too large") || strings.Contains(err.Error(), "message larger than max"))
+}
+
+// storeConditionsAlone reports that what was read from the broker cannot be stored, and keeps status.atProvider as it was.
+func (p *pass) storeConditionsAlone(ctx context.Context, stored v1alpha1.Resource) error {
+	stored.SetPin(p.mg.GetPin())
+	stored.SetConditions(p.mg.GetCondition(xpv2.TypeSynced))
+	p.mg = stored
+	p.err = cmp.Or(p.err, reason.New(v1alpha1.ReasonBrokerError,
+		"status.atProvider: the API server refuses what the broker holds as too large or invalid; look at its schema, properties or settings in Pulsar"))
+	p.setConditions()
+	return p.kube.Status().Update(ctx, p.mg)
 }
 
 // setConditions makes Ready and Synced true statements about this reconcile. The managed reconciler sets
