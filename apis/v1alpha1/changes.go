@@ -78,3 +78,9 @@ type AcceptLoss struct {
 	// +optional
 	ReplicationClusters []string `json:"replicationClusters,omitempty"`
 }
+
+// GetChanges returns the resource's own changeGuard and acceptLoss.
+func (mg *Namespace) GetChanges() Changes { return mg.Spec.ForProvider.Changes }
+
+// GetChanges returns the resource's own changeGuard and acceptLoss.
+func (mg *Topic) GetChanges() Changes { return mg.Spec.ForProvider.Changes }

@@ -1,6 +1,7 @@
 package converge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,17 +22,27 @@ type Applier struct {
 	// Locks are those of the cluster, and Attempts those of the resource.
 	Locks    *Locks
 	Attempts *Attempts
+	// Guard is the config's changeGuard, and Surveys are the resource's.
+	Guard   v1alpha1.ChangeGuard
+	Surveys Surveys
 	// NewFence returns the check that each write of one change must pass.
 	NewFence func() pulsar.Fence
 	// AwaitTurn fails while a risky change of this stage has to wait for other resources.
 	AwaitTurn func(ctx context.Context, stage Stage, c Change) error
 	// Replan compares the resource with the broker again, and stores the new plan's record of owned fields.
 	Replan func(ctx context.Context) (Plan, error)
+
+	// holds has those that this reconcile has found.
+	holds []*Hold
 }
 
 // An Outcome says what became of a plan's changes.
 type Outcome struct {
 	Made []Change
+	// Unsure has the changes that got no proper answer, and so may have been made.
+	Unsure []Change
+	// Held has the changes that the guard holds. They share the first error of Failed.
+	Held []*Hold
 	// Failed has an error for each change that is still to be made, or one error if none could be tried.
 	Failed []error
 	// Remaining has those of the failed changes that risky ones must wait for.
@@ -75,22 +86,31 @@ func (a *Applier) Apply(ctx context.Context, plan Plan) (o Outcome) {
 			err = reason.New(v1alpha1.ReasonDrifted, "%s was deleted while it was being changed", s.Name)
 		}
 		if err != nil {
-			return Outcome{Made: o.Made, Failed: []error{err}, Remaining: AllRemaining}
+			return Outcome{Made: o.Made, Unsure: o.Unsure, Failed: []error{err}, Remaining: AllRemaining}
 		}
 		if len(plan.Changes) == 0 {
-			o = Outcome{Made: o.Made, Remaining: Remaining{}}
+			o = Outcome{Made: o.Made, Unsure: o.Unsure, Remaining: Remaining{}}
 			break
 		}
 	}
 	a.Attempts.KeepOnly(plan.Changes)
+	if len(o.Held) > 0 {
+		o.Failed = slices.Insert(o.Failed, 0, explain(o.Held))
+	}
 	return o
 }
 
 // round tries each change once, stage by stage, and reports whether the plan is now out of date.
 func (a *Applier) round(ctx context.Context, w *Writer, plan Plan, o *Outcome) (progressed bool) {
-	if o.Failed, o.Remaining = nil, (Remaining{}); plan.Unread {
+	if o.Failed, o.Held, o.Remaining = nil, nil, (Remaining{}); plan.Unread {
 		maps.Copy(o.Remaining, AllRemaining)
 	}
+	unlock, err := a.lockInheritance(ctx, plan)
+	if err != nil {
+		o.Failed, o.Remaining = []error{err}, AllRemaining
+		return false
+	}
+	defer func() { unlock(o.Made) }()
 	fail := func(c Change, stage Stage, err error) {
 		// Changes that share one write share its error.
 		if !slices.ContainsFunc(o.Failed, func(f error) bool { return errors.Is(f, err) }) {
@@ -114,8 +134,13 @@ func (a *Applier) round(ctx context.Context, w *Writer, plan Plan, o *Outcome) (
 			err := a.admit(ctx, stage, c, o)
 			if err == nil {
 				err = a.Attempts.try(c, func() error { return c.Apply(pulsar.WithFence(ctx, a.NewFence()), w) })
+				if why := Reason(err); why == v1alpha1.ReasonBrokerUnreachable || why == v1alpha1.ReasonBrokerError {
+					o.Unsure = append(o.Unsure, c)
+				}
 			}
-			switch {
+			switch held, isHeld := errors.AsType[*Hold](err); {
+			case isHeld:
+				o.Held, o.Remaining[c.Policy.Row.Name] = append(o.Held, held), stage
 			case err == nil:
 				o.Made, progressed = append(o.Made, c), true
 			case errors.Is(err, ErrMoot):
@@ -155,7 +180,12 @@ func (a *Applier) admit(ctx context.Context, stage Stage, c Change, o *Outcome) 
 	case o.Remaining.Precedes(stage, c):
 		return Pending(c, "the resource's other changes")
 	}
-	return a.AwaitTurn(ctx, stage, c)
+	// The loss is measured once the related edits are made. A hold that is already reported stands meanwhile.
+	waiting := a.AwaitTurn(ctx, stage, c)
+	if waiting != nil && !wasHeld(a.Subject.Resource) {
+		return waiting
+	}
+	return cmp.Or(a.hold(ctx, c), waiting)
 }
 
 // named makes sure that an error starts with its field.

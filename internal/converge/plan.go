@@ -42,6 +42,8 @@ type Change struct {
 	Found, Wanted string
 	// Note says why the provider makes a change that the spec does not ask for.
 	Note string
+	// Warning says what else the change does, which whoever asked for it may not expect.
+	Warning string
 	// Apply makes the change and reads it back. Its error need not name the field.
 	Apply func(ctx context.Context, w *Writer) error
 	// Policy is set if the change is that of a policy row.

@@ -57,7 +57,7 @@ func Exists(body []byte) bool { return len(body) > 0 }
 
 // Locks keeps the writes to each namespace's document on one cluster in sequence. Brokers answer 204 to
 // concurrent writes, and lose some. The zero value is ready.
-type Locks struct{ byNamespace sync.Map }
+type Locks struct{ byNamespace, inheritance sync.Map }
 
 // A lock holds the time of the last write while it is free.
 type lock chan time.Time

@@ -52,3 +52,21 @@ func (o Owned) Keys(policy string) []string {
 	}
 	return keys
 }
+
+// handedOver ends the entry that marks a policy as declared only by an earlier owner. The mark lasts until
+// the policy is declared again or un-set.
+const handedOver = "/handed-over"
+
+// HandedOver returns the record with that mark on each policy that can lose messages.
+func (o Owned) HandedOver() Owned {
+	marked := slices.Clone(o)
+	for _, entry := range o {
+		if row := Topic.Row(entry); row != nil && row.Risky() {
+			marked = append(marked, entry+handedOver)
+		}
+	}
+	return marked
+}
+
+// WasHandedOver reports whether a policy has that mark.
+func (o Owned) WasHandedOver(policy string) bool { return slices.Contains(o, policy+handedOver) }

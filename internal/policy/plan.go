@@ -57,6 +57,9 @@ func (r *Row) plan(wanted Value, owned Owned, found Value) (Change, Owned) {
 	if change.DoneAt(found) {
 		change = Change{}
 	}
+	if wanted == "" && owned.WasHandedOver(r.Name) {
+		return change, Owned{r.Name}.HandedOver()
+	}
 	return change, Owned{r.Name}
 }
 

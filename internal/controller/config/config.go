@@ -57,6 +57,7 @@ func describe(k key) string {
 type Config struct {
 	// Endpoint always has a ClusterID.
 	v1alpha1.Endpoint
+	v1alpha1.Safeguards
 	// BrokerVersion is empty until the config has been probed.
 	BrokerVersion string
 
@@ -86,7 +87,7 @@ func (c *Configs) Get(ctx context.Context, mg v1alpha1.Resource) (*Config, error
 
 func (c *Configs) view(pc client.Object) *Config {
 	spec := specOf(pc)
-	config := &Config{Endpoint: spec.Endpoint, configs: c, key: client.ObjectKeyFromObject(pc), spec: spec}
+	config := &Config{Endpoint: spec.Endpoint, Safeguards: spec.Safeguards, configs: c, key: client.ObjectKeyFromObject(pc), spec: spec}
 	config.ClusterID = cmp.Or(config.ClusterID, clients.NormalizeURL(config.WebServiceURL))
 	switch pc := pc.(type) {
 	case *v1alpha1.ProviderConfig:
@@ -110,7 +111,9 @@ func specOf(o client.Object) *v1alpha1.ClusterProviderConfigSpec {
 		}
 		return &xpv2.SecretKeySelector{SecretReference: xpv2.SecretReference{Namespace: pc.Namespace, Name: ref.Name}, Key: ref.Key}
 	}
-	spec := &v1alpha1.ClusterProviderConfigSpec{Endpoint: pc.Spec.Endpoint, Allow: []v1alpha1.AllowRule{{}}, Credentials: &v1alpha1.ClusterCredentials{}}
+	spec := &v1alpha1.ClusterProviderConfigSpec{
+		Endpoint: pc.Spec.Endpoint, Safeguards: pc.Spec.Safeguards, Allow: []v1alpha1.AllowRule{{}}, Credentials: &v1alpha1.ClusterCredentials{},
+	}
 	if tls := pc.Spec.TLS; tls != nil {
 		spec.TLS = &v1alpha1.ClusterTLS{CASecretRef: beside(tls.CASecretRef), InsecureSkipVerify: tls.InsecureSkipVerify}
 	}

@@ -29,6 +29,11 @@ func (p *pass) observeToDelete(ctx context.Context) error {
 		return err
 	}
 	err := p.compare(ctx)
+	if err != nil || p.plan.Exists {
+		if err := p.awaitDelay(); err != nil {
+			return err
+		}
+	}
 	if err != nil && p.plan.Exists {
 		// A policy that cannot be read must not keep deletionGuard from deciding.
 		p.frozen = true

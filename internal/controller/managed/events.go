@@ -18,6 +18,7 @@ const (
 	eventClusterChanged = "ClusterChanged"
 	eventDriftRepaired  = "DriftRepaired"
 	eventHandedOver     = "HandedOver"
+	eventRiskyChange    = "RiskyChange"
 	eventUpdated        = "UpdatedExternalResource"
 )
 
@@ -49,8 +50,9 @@ func (p *pass) report(made []converge.Change) {
 	}
 	var drift, edits []converge.Change
 	last := p.before.GetCondition(xpv2.TypeReady)
+	waited := last.Reason == v1alpha1.ReasonChangePending || last.Reason == v1alpha1.ReasonChangeHeld
 	for _, change := range made {
-		if converge.WasReady(p.before) && (last.Reason == v1alpha1.ReasonChangePending || !strings.Contains(last.Message, change.Field)) {
+		if converge.WasReady(p.before) && (waited || !strings.Contains(last.Message, change.Field)) {
 			drift = append(drift, change)
 		} else {
 			edits = append(edits, change)
@@ -61,6 +63,17 @@ func (p *pass) report(made []converge.Change) {
 	}
 	if len(edits) > 0 {
 		p.event(corev1.EventTypeNormal, eventUpdated, "%s", converge.Describe(edits))
+	}
+}
+
+// announce warns of what changes may have lost or upset, whatever the guard.
+func (p *pass) announce(changes []converge.Change) {
+	for _, change := range changes {
+		if change.Effect.Risk != "" {
+			p.event(corev1.EventTypeWarning, eventRiskyChange, "%s can lose messages: %s", change.InForce(), change.Effect.Risk)
+		} else if change.Warning != "" {
+			p.event(corev1.EventTypeWarning, eventRiskyChange, "%s: going from %s to %s: %s", change.Field, change.Found, change.Wanted, change.Warning)
+		}
 	}
 }
 

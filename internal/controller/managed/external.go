@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -87,13 +88,19 @@ func (p *pass) replan(ctx context.Context) (converge.Plan, error) {
 func (p *pass) apply(ctx context.Context, plan converge.Plan) converge.Outcome {
 	locks, _ := p.locks.LoadOrStore(p.config.ClusterID, &converge.Locks{})
 	attempts, _ := p.attempts.LoadOrStore(p.id, &converge.Attempts{})
+	surveys, _ := p.surveys.LoadOrStore(p.id, converge.Surveys{})
 	applier := converge.Applier{
 		Subject: p.subject, Client: p.connection.Client, Locks: locks.(*converge.Locks), Attempts: attempts.(*converge.Attempts),
+		Guard: p.config.ChangeGuard, Surveys: surveys.(converge.Surveys),
 		NewFence: p.newFence, AwaitTurn: p.awaitTurn, Replan: p.replan,
 	}
 	outcome := applier.Apply(ctx, plan)
 	if applier.Attempts.Empty() {
 		p.attempts.Delete(p.id)
+	}
+	p.held = len(outcome.Held)
+	if slices.ContainsFunc(outcome.Held, func(h *converge.Hold) bool { return h.Unfinished }) {
+		p.retryAfter = time.Second
 	}
 	return outcome
 }
@@ -144,6 +151,7 @@ func (p *pass) Update(ctx context.Context, _ v1alpha1.Resource) (xpmanaged.Exter
 func (p *pass) update(ctx context.Context) error {
 	outcome := p.apply(ctx, p.plan)
 	p.report(outcome.Made)
+	p.announce(slices.Concat(outcome.Made, outcome.Unsure))
 	return p.conclude(ctx, outcome)
 }
 

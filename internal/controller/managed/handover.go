@@ -42,7 +42,10 @@ func (p *pass) transferOwnership(ctx context.Context) (err error) {
 	p.subject = p.newSubject(p.mg)
 	p.subject.Name = ownership.PinnedName(p.kind, p.mg)
 	if p.config, err = p.Configs.Get(ctx, p.mg); err == nil && p.config.ClusterID == ownership.PinnedCluster(p.mg) {
-		_, err = p.release(ctx)
+		var taken bool
+		if taken, err = p.release(ctx); !taken {
+			p.noteUndone()
+		}
 	}
 	if reason.Of(err) != "" {
 		return nil
@@ -73,6 +76,14 @@ func (p *pass) handOver(ctx context.Context, claim ownership.Claim, successor v1
 	// A record that cannot be read has nothing to pass on.
 	mine, _ := converge.OwnedFields(p.mg)
 	its, _ := converge.OwnedFields(successor)
+	var consequence string
+	if len(mine) > 0 {
+		consequence = ", which un-sets the fields that it does not declare"
+	}
+	// A successor that arrives while the deletion waits is no rename, so nobody has asked for those un-sets.
+	if marked := mine.HandedOver(); deletionHasWaited(p.before) && len(marked) > len(mine) {
+		mine, consequence = marked, consequence+", unless that would lose messages"
+	}
 	pin := claim.Pin(true, append(mine, its...))
 	err := p.patchMetadata(ctx, successor, func(o metav1.Object) {
 		ownership.Annotate(o, pin)
@@ -87,7 +98,13 @@ func (p *pass) handOver(ctx context.Context, claim ownership.Claim, successor v1
 		err = p.patchPin(ctx, p.mg, claim.Pin(false, nil), true)
 	}
 	if err == nil {
-		p.event(corev1.EventTypeNormal, eventHandedOver, "Handed %s over to %s %s, and deleted nothing", claim.Name, p.kind.Name, successor.GetName())
+		p.event(corev1.EventTypeNormal, eventHandedOver, "Did not delete %s, but handed it over to %s %s%s", claim.Name, p.kind.Name, successor.GetName(), consequence)
 	}
 	return err
+}
+
+// deletionHasWaited reports whether an earlier reconcile of a deleted resource could not finish, whatever the cause.
+func deletionHasWaited(mg v1alpha1.Resource) bool {
+	ready := mg.GetCondition(xpv2.TypeReady)
+	return isBlocked(mg) || ready.Status == corev1.ConditionFalse && ready.ObservedGeneration == mg.GetGeneration()
 }

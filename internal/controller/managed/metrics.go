@@ -13,9 +13,8 @@ type Metrics struct {
 	runtime *managed.MRMetricRecorder
 	state   *statemetrics.MRStateMetrics
 	repairs *prometheus.CounterVec
-	blocked *prometheus.GaugeVec
-	// waiting holds the resources that blocked counts.
-	waiting sync.Map
+	blocked *tally
+	held    *tally
 }
 
 // NewMetrics registers the metrics.
@@ -27,21 +26,29 @@ func NewMetrics(registry prometheus.Registerer) *Metrics {
 			Name: "provider_pulsar_drift_repairs_total",
 			Help: "Changes made behind the provider's back that it has undone.",
 		}, []string{"kind", "policy"}),
-		blocked: prometheus.NewGaugeVec(prometheus.GaugeOpts{
-			Name: "provider_pulsar_blocked_deletions",
-			Help: "Resources whose deletion waits.",
-		}, []string{"kind"}),
+		blocked: newTally("provider_pulsar_blocked_deletions", "Resources whose deletion waits."),
+		held:    newTally("provider_pulsar_held_changes", "Changes that wait because they could lose messages."),
 	}
-	registry.MustRegister(m.runtime, m.state, m.repairs, m.blocked)
+	registry.MustRegister(m.runtime, m.state, m.repairs, m.blocked, m.held)
 	return m
 }
 
-func (m *Metrics) setBlocked(w id, blocked bool) {
-	if !blocked {
-		if _, was := m.waiting.LoadAndDelete(w); was {
-			m.blocked.WithLabelValues(w.kind).Dec()
-		}
-	} else if _, was := m.waiting.LoadOrStore(w, true); !was {
-		m.blocked.WithLabelValues(w.kind).Inc()
+// A tally is a gauge, by kind, to which each resource adds its share.
+type tally struct {
+	*prometheus.GaugeVec
+	shares sync.Map // id to int
+}
+
+func newTally(name, help string) *tally {
+	return &tally{GaugeVec: prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: name, Help: help}, []string{"kind"})}
+}
+
+func (t *tally) set(resource id, share int) {
+	stored, _ := t.shares.LoadAndDelete(resource)
+	if share > 0 {
+		t.shares.Store(resource, share)
+	}
+	if last, _ := stored.(int); last != share {
+		t.WithLabelValues(resource.kind).Add(float64(share - last))
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/ownership"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/queue"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
 
@@ -54,6 +55,10 @@ func (p *pass) checkOwner(ctx context.Context) error {
 	if claim.IsPinned(p.mg) {
 		p.mg.SetPin(claim.Pin(false, p.subject.Owned))
 	}
+	// A deleted owner may be asleep for all of its deletionDelay, and would hand over only then.
+	if meta.WasDeleted(owner) && owner.GetNamespace() == p.mg.GetNamespace() {
+		queue.Add(p.queue, owner, queue.PriorityRetry)
+	}
 	return claim.Conflict(owner)
 }
 
@@ -63,7 +68,9 @@ func (p *pass) pin(ctx context.Context) (err error) {
 	claim, lastCluster, adopts := p.claim(ctx), ownership.PinnedCluster(p.mg), false
 	if p.plan.Exists {
 		if adopts, err = claim.Adopts(p.mg); err != nil {
-			return err
+			if _, adopts = p.undone.Get(p.undoneKey()); !adopts {
+				return err
+			}
 		}
 	}
 	owner := !converge.IsObserver(p.mg)
@@ -89,6 +96,7 @@ func (p *pass) pin(ctx context.Context) (err error) {
 		p.event(corev1.EventTypeWarning, eventClusterChanged, "%s is now managed on %s; the original on %s stays as it is", claim.Name, claim.Cluster, lastCluster)
 	}
 	if adopts {
+		p.undone.Delete(p.undoneKey())
 		p.event(corev1.EventTypeNormal, eventAdopted, "Adopted %s, which already existed; what the spec does not declare is left alone", claim.Name)
 	}
 	return nil

@@ -46,6 +46,9 @@ type pass struct {
 	remaining converge.Remaining
 	// retryAfter, if set, is when a wait will be over.
 	retryAfter time.Duration
+	// held counts the changes that changeGuard holds, and delayed says that deletionDelay has not passed.
+	held    int
+	delayed bool
 	// specConfirmed is when the API server last showed that this spec is the latest.
 	specConfirmed time.Time
 
@@ -78,7 +81,23 @@ func (c *controller) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		p.forget()
 		return result, client.IgnoreNotFound(err)
 	}
+	p.count()
 	return p.schedule(result, err)
+}
+
+// count notes what the resource waits for. A delay ends by itself, so it is not counted as a blocked deletion.
+func (p *pass) count() {
+	if !p.reported {
+		return
+	}
+	var blocked int
+	if isBlocked(p.mg) && !p.delayed {
+		blocked = 1
+	}
+	p.Metrics.blocked.set(p.id, blocked)
+	if p.Metrics.held.set(p.id, p.held); p.held == 0 {
+		p.surveys.Delete(p.id)
+	}
 }
 
 // load reads the resource, and gives it back the finalizer and annotations that kubectl replace takes away.
@@ -126,14 +145,15 @@ func (p *pass) wakeOthers(ctx context.Context) {
 func (p *pass) forget() {
 	p.waiters.Forget(p.id)
 	p.attempts.Delete(p.id)
+	p.surveys.Delete(p.id)
 	p.published.Delete(p.id)
 	p.Order.Forget(resourceKey(p.kind.Name, p.id.Namespace, p.id.Name))
-	p.Metrics.setBlocked(p.id, false)
+	p.Metrics.blocked.set(p.id, 0)
+	p.Metrics.held.set(p.id, 0)
 }
 
 // schedule decides when the resource is next due, and at what priority.
 func (p *pass) schedule(result reconcile.Result, err error) (reconcile.Result, error) {
-	p.Metrics.setBlocked(p.id, isBlocked(p.mg))
 	switch deleted := meta.WasDeleted(p.mg); {
 	case err != nil || result.IsZero():
 		return xperrors.SilentlyRequeueOnConflict(result, client.IgnoreNotFound(err))

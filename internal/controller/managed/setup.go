@@ -12,6 +12,7 @@ import (
 	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
 	"k8s.io/apimachinery/pkg/types"
+	expiring "k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/tools/record"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/keymutex"
@@ -87,6 +88,10 @@ type controller struct {
 	names keymutex.KeyMutex
 	// attempts holds the *converge.Attempts of each resource that has any.
 	attempts sync.Map
+	// surveys holds the converge.Surveys of each resource with a held change.
+	surveys sync.Map
+	// undone holds the undoneKey of each deletion that was taken back lately.
+	undone *expiring.Expiring
 	// published holds each resource's connection Secret as it was last written or checked.
 	published sync.Map
 }
@@ -95,6 +100,7 @@ type controller struct {
 func Setup(ctx context.Context, env *Env, kind *converge.Kind) error {
 	mgr, name := env.Manager, xpmanaged.ControllerName(kind.Name+"."+v1alpha1.Group)
 	c := &controller{Env: env, kind: kind, log: env.Log.WithValues("controller", name), kube: mgr.GetClient(), names: keymutex.NewHashed(256)}
+	c.undone = expiring.NewExpiring()
 	// Crossplane grants providers only the core events API.
 	c.events = mgr.GetEventRecorderFor(name)
 	if err := c.index(ctx); err != nil {
@@ -104,6 +110,7 @@ func Setup(ctx context.Context, env *Env, kind *converge.Kind) error {
 		return err
 	}
 	env.Metrics.blocked.WithLabelValues(kind.Name)
+	env.Metrics.held.WithLabelValues(kind.Name)
 
 	return ctrl.NewControllerManagedBy(mgr).Named(name).
 		Watches(c.newResource(kind.Name), queue.Watcher{}).
