@@ -59,10 +59,10 @@ func (f *flags) Validate() error {
 }
 
 func main() {
+	// Even one replica overlaps with the next during a rolling update. The kubelet sets the first variable, and Crossplane the second.
+	inPod := os.Getenv("KUBERNETES_SERVICE_HOST") != "" || os.Getenv("POD_NAMESPACE") != ""
 	var f flags
-	cli := kong.Parse(&f, kong.Name("provider"), kong.Description("The Crossplane provider for Apache Pulsar."), kong.Vars{
-		"version": version.Version, "inPod": strconv.FormatBool(os.Getenv("KUBERNETES_SERVICE_HOST") != "" && os.Getenv("KUBECONFIG") == ""),
-	})
+	cli := kong.Parse(&f, kong.Name("provider"), kong.Description("The Crossplane provider for Apache Pulsar."), kong.Vars{"version": version.Version, "inPod": strconv.FormatBool(inPod)})
 	cli.FatalIfErrorf(run(f))
 }
 

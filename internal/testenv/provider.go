@@ -57,9 +57,10 @@ func StartProviderBinary(t T, binary, kubeconfig string, flags ...string) *Provi
 	port := FreePort(t)
 	p := &Provider{metricsURL: "http://" + loopback(port) + "/metrics"}
 	p.Process = StartProcess(t, Command{
-		Name:  "provider",
-		Args:  slices.Concat([]string{binary, "--metrics-bind-address=" + loopback(port), "--health-probe-bind-address=0"}, flags),
-		Env:   []string{"KUBECONFIG=" + kubeconfig},
+		Name: "provider",
+		Args: slices.Concat([]string{binary, "--metrics-bind-address=" + loopback(port), "--health-probe-bind-address=0"}, flags),
+		// The tests may run in a pod, but the provider is not in it.
+		Env:   []string{"KUBECONFIG=" + kubeconfig, "KUBERNETES_SERVICE_HOST=", "POD_NAMESPACE="},
 		Ready: listening(port),
 	})
 	t.Cleanup(func() {

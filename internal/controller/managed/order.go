@@ -82,9 +82,9 @@ func (p *pass) isRelated(ctx context.Context, kind *converge.Kind, other v1alpha
 	return around && converge.MayWrite(other) && !ownership.Lost(other) && cmp.Or(ownership.PinnedCluster(other), p.config.ClusterID) == p.config.ClusterID
 }
 
-// reportProgress tells the Order what this reconcile has left to do.
+// reportProgress tells the Order what this reconcile has left to do. A paused resource has found out nothing.
 func (p *pass) reportProgress() {
-	if !p.kind.KeepsMessages || p.subject == nil {
+	if !p.kind.KeepsMessages || p.subject == nil && p.err == nil {
 		return
 	}
 	remaining := p.remaining
