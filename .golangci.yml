@@ -8,10 +8,66 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - misspell
     - nolintlint
     - unconvert
+  settings:
+    # The layers of docs/architecture.md: a package imports only what stands above it there.
+    depguard:
+      rules:
+        reason:
+          files: ['**/internal/reason/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/, desc: it stands below this package}
+        clients:
+          files: ['**/internal/clients/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/policy, desc: it stands below this package}
+        clients-and-policy:
+          files: ['**/internal/clients/**', '**/internal/policy/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/converge, desc: it stands below this package}
+        shared:
+          files: ['**/internal/clients/**', '**/internal/policy/**', '**/internal/converge/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/kinds, desc: it stands below this package}
+        no-kubernetes:
+          files: ['**/internal/clients/**', '**/internal/policy/**', '**/internal/converge/**', '**/internal/kinds/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller, desc: it stands below this package}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli, desc: it stands below this package}
+            - {pkg: k8s.io/client-go, desc: it must also run in the command line}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: it must also run in the command line}
+        no-io:
+          files: ['**/internal/policy/**', '**/internal/controller/ownership/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/clients/cache, desc: it only decides}
+            - {pkg: k8s.io/client-go, desc: it only decides}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: it only decides}
+        one-kind:
+          files: ['**/internal/kinds/*/**', '!$test']
+          list-mode: lax
+          allow: [github.com/provider-pulsar/provider-pulsar/internal/kinds/topic/schema]
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/kinds, desc: a kind imports no other kind}
+        all-kinds:
+          files: ['**/internal/controller/**', '**/internal/cli/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/kinds/, desc: use the list in the package kinds}
+        controller:
+          files: ['**/internal/controller/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli, desc: it stands below this package}
+        adapter:
+          files: ['**/internal/controller/ownership/**', '**/internal/controller/config/**', '**/internal/controller/queue/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller/managed, desc: it stands below this package}
+        cli:
+          files: ['**/internal/cli/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller, desc: it needs no API server}
   exclusions:
     presets: [std-error-handling]
     rules:
