@@ -46,7 +46,7 @@ test: ## Run unit and integration tests (RACE=1, PULSAR_VERSION=3.0.7, PKGS=./te
 
 # A package needs servers if its tests start one. Should one slip through, NO_SERVERS makes it fail.
 unit: ## Run the tests that need no server, in under a minute
-	@NO_SERVERS=1 go test -vet off -run '$(RUN)' $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.Dir}}{{end}}' $(PKGS) | \
+	@NO_SERVERS=1 go test -count 1 -vet off -run '$(RUN)' $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.Dir}}{{end}}' $(PKGS) | \
 		while read -r dir; do grep -q 'testenv\.Start' "$$dir"/*_test.go || echo ".$${dir#'$(CURDIR)'}"; done)
 
 fuzz: ## Run each fuzz target under FUZZDIRS for FUZZTIME

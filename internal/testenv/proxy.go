@@ -50,6 +50,8 @@ func StartProxy(t T, brokers ...*Pulsar) *Proxy {
 		}
 	}))
 	t.Cleanup(func() {
+		// First, or a caller could connect again and keep Close waiting on a fault that never answers.
+		Check(t, server.Listener.Close())
 		server.CloseClientConnections()
 		server.Close()
 		transport.CloseIdleConnections()

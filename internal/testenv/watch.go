@@ -22,7 +22,9 @@ func (o *Object) StayReady() (stop func()) {
 	o.in.t.Helper()
 	return o.Always(func(u *unstructured.Unstructured) error {
 		have := conditions(u)
-		if meta.IsStatusConditionTrue(have, "Ready") && meta.IsStatusConditionTrue(have, "Synced") {
+		// The end of a test pauses its resources, which may come before the end of the watch.
+		paused := u.GetAnnotations()["crossplane.io/paused"] == "true"
+		if meta.IsStatusConditionTrue(have, "Ready") && (paused || meta.IsStatusConditionTrue(have, "Synced")) {
 			return nil
 		}
 		return fmt.Errorf("it did not stay Ready, but had%s", describe(have))

@@ -18,8 +18,9 @@ func TestCredentialsShareNoSnapshot(t *testing.T) {
 		f.config(role, "credentials: {token: {secretRef: {name: "+role+", key: token}}}")
 		observers[role] = f.Managed("Topic", role, "name: $NS/shop/topic-0", using(role), "managementPolicies: [Observe]").WaitReady()
 	}
-	f.topics(1)
+	f.topics(1)[0].StayReady()
 	observe("alice")
+	observers["alice"].StayReady()
 	f.waitPolls(8, func(c call) bool { return c.reads("/maxProducers") })
 
 	// Being new, bob reads once for himself. His first poll could be served from what alice has read.
@@ -33,7 +34,6 @@ func TestCredentialsShareNoSnapshot(t *testing.T) {
 	f.inject(isBob, answer(http.StatusForbidden, `{"reason": "Unauthorized"}`))
 	observers["bob"].WaitFor("Ready=False", "may not read")
 	f.expectRepair()
-	observers["alice"].WaitReady()
 }
 
 func count(calls []call, matches func(call) bool) int {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -18,18 +19,23 @@ func atLeast(want int, what string, got int) error {
 	return nil
 }
 
-// atRest is a fixture whose n topics are served from memory.
+// atRest is a fixture whose n topics are served from memory. They must stay Ready for the rest of the test.
 func atRest(t *testing.T, n int) *fixture {
 	t.Helper()
 	f := setUp(t)
-	f.topics(n)
+	for _, topic := range f.topics(n) {
+		topic.StayReady()
+	}
 	f.waitRest()
 	return f
 }
 
 func TestChangedAndRemovedPoliciesAreRepaired(t *testing.T) {
 	t.Parallel()
-	f := atRest(t, 2)
+	f := setUp(t)
+	// The second is not Ready while the repair of its TTL, a risky change, waits.
+	f.topics(2)[0].StayReady()
+	f.waitRest()
 	f.expectRepair()
 	f.waitRest()
 	f.Delete(f.path(1) + "/messageTTL")
@@ -40,7 +46,7 @@ func TestDriftIsFoundInEveryPartitionOfTheChangeEvents(t *testing.T) {
 	t.Parallel()
 	f := setUp(t)
 	f.Post("namespaces/"+f.Name+"/shop/autoTopicCreation", `{"allowAutoTopicCreation": true, "topicType": "partitioned", "defaultNumPartitions": 2}`)
-	f.topics(1)
+	f.topics(1)[0].StayReady()
 	f.Expect(f.events()+"/partitions", "{partitions: 2}")
 
 	// Each topic's events go to one partition, chosen by its name.
@@ -51,7 +57,9 @@ func TestDriftIsFoundInEveryPartitionOfTheChangeEvents(t *testing.T) {
 	}
 	tried := map[bool]bool{}
 	for i := 0; len(tried) < 2; i++ {
-		f.topic(i, "").WaitReady()
+		if i > 0 {
+			f.topic(i, "").WaitReady().StayReady()
+		}
 		before := lastOfFirst()
 		f.Post(f.path(i)+"/maxProducers", "10")
 		if inFirst := lastOfFirst() != before; !tried[inFirst] {
@@ -112,7 +120,6 @@ func TestDriftIsFoundWithoutAToken(t *testing.T) {
 			// Long enough for the lack of a token to be mistaken for one that stands.
 			f.waitPolls(4, never)
 			f.expectRepair()
-			f.topic(0, "").WaitReady()
 		})
 	}
 }
@@ -203,7 +210,7 @@ func TestFullReadFindsDriftThatTheTokenHides(t *testing.T) {
 	restartWith(t, "--full-read=12s")
 	f := setUp(t)
 	f.inject(call.readsToken, answer(http.StatusOK, `{"lastConfirmedEntry": "1:1"}`))
-	f.topics(1)
+	f.topics(1)[0].StayReady()
 	f.waitPolls(2, call.aboutTopic)
 	f.drift()
 	f.waitRepair()
@@ -247,4 +254,26 @@ func TestInheritedValueFollowsTheNamespace(t *testing.T) {
 	f.Post("namespaces/"+f.Name+"/shop/inactiveTopicPolicies",
 		`{"deleteWhileInactive": true, "inactiveTopicDeleteMode": "delete_when_no_subscriptions", "maxInactiveDurationSeconds": 86400}`)
 	f.WaitFor(f.path(0)+"/inactiveTopicPolicies", "{deleteWhileInactive: false}")
+}
+
+// complaints is a test that records its failure, and does not fail.
+type complaints struct {
+	*testing.T
+	text string
+}
+
+func (c *complaints) Errorf(format string, args ...any) { c.text += fmt.Sprintf(format, args...) }
+
+// The tests here rely on StayReady to see what is over by the time that they look.
+func TestWatchSeesAResourceThatWasBrieflyNotReady(t *testing.T) {
+	t.Parallel()
+	f, watcher := setUp(t), &complaints{T: t}
+	topic := f.topic(0, "partitions: 2").WaitReady()
+	stop := stack.Kubernetes.In(watcher, f.Name).Object(testenv.APIVersion, "Topic", topic.Name).StayReady()
+	f.Post(f.path(0)+"/partitions", "3")
+	topic.WaitFor("Ready=False")
+	topic.Edit("partitions: 3").WaitReady()
+	if stop(); !strings.Contains(watcher.text, "PartitionMismatch") {
+		t.Errorf("the watch reported %q, want the moment of PartitionMismatch", watcher.text)
+	}
 }
