@@ -94,6 +94,10 @@ func (a *Applier) Apply(ctx context.Context, plan Plan) (o Outcome) {
 		}
 	}
 	a.Attempts.KeepOnly(plan.Changes)
+	if slices.ContainsFunc(o.Failed, func(err error) bool { return errors.Is(err, errPending) }) {
+		// The broker refuses a quota and a retention that clash, which they may only until the change that waits is made.
+		o.Failed = slices.DeleteFunc(o.Failed, func(err error) bool { return errors.As(err, new(clashError)) })
+	}
 	if len(o.Held) > 0 {
 		o.Failed = slices.Insert(o.Failed, 0, explain(o.Held))
 	}
@@ -116,8 +120,11 @@ func (a *Applier) round(ctx context.Context, w *Writer, plan Plan, o *Outcome) (
 		if !slices.ContainsFunc(o.Failed, func(f error) bool { return errors.Is(f, err) }) {
 			o.Failed = append(o.Failed, named(c.Field, err))
 		}
+		// A subscription keeps messages too, whichever of its changes has failed.
 		if c.Policy != nil && c.Policy.Row.Risky() && MayPass(err) {
 			o.Remaining[c.Policy.Row.Name] = stage
+		} else if a.Subject.Name.Local != "" && MayPass(err) {
+			o.Remaining[c.Field] = stage
 		}
 	}
 	var staged [stages][]Change

@@ -24,6 +24,8 @@ func Reason(err error) xpv2.ConditionReason {
 	}
 	answer, ok := errors.AsType[*pulsar.Error](err)
 	switch {
+	case !ok && errors.Is(err, errPending):
+		return v1alpha1.ReasonChangePending
 	case !ok:
 		return v1alpha1.ReasonProviderError
 	case pulsar.IsUnauthenticated(err):

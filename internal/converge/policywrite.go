@@ -28,7 +28,7 @@ func (c *Comparison) Change(change policy.Change) Change {
 		}
 		if pulsar.Status(err) == http.StatusPreconditionFailed {
 			if clash := c.clash(ctx, change); clash != nil {
-				return reason.New(v1alpha1.ReasonRefused, "%w", clash)
+				return reason.New(v1alpha1.ReasonRefused, "%w", clashError{clash})
 			}
 		}
 		return c.Explain(change.Row, c.Name, err)
@@ -58,6 +58,8 @@ func (c *Comparison) write(ctx context.Context, w *Writer, change policy.Change)
 		return err == nil && change.DoneAt(v) && (Exists(body) || !change.Row.InDocument())
 	})
 }
+
+type clashError struct{ error }
 
 // clash finds the retention or quota, perhaps inherited, for which the broker refused a change.
 func (c *Comparison) clash(ctx context.Context, change policy.Change) error {

@@ -61,15 +61,18 @@ func (s *Subject) Inherited(ctx context.Context, row *policy.Row, overridden boo
 	if now != "" && upcoming != "" {
 		return now, upcoming, nil
 	}
+	// A gateway may hide the settings, and a topic can do without them.
 	settings, err := s.Cache.Settings(ctx)
-	if err != nil {
+	if err != nil && s.Name.Topic == "" && !pulsar.IsRefusal(err) {
 		return "", "", fmt.Errorf("cannot read the broker's defaults: %w", err)
 	}
 	fallback := policy.BrokerDefaults(settings)[row.Name]
 	if fallback == "" && now == "" && s.Name.Topic != "" {
-		fallback, err = s.appliedDefault(ctx, row, overridden)
+		if fallback, err = s.appliedDefault(ctx, row, overridden); err != nil {
+			return "", "", err
+		}
 	}
-	return cmp.Or(now, fallback), cmp.Or(upcoming, fallback), err
+	return cmp.Or(now, fallback), cmp.Or(upcoming, fallback), nil
 }
 
 // appliedDefault finds the broker's default without a superuser, in a namespace that has no value: it is

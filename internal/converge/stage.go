@@ -1,11 +1,13 @@
 package converge
 
 import (
+	"errors"
+	"fmt"
+
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
-	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // A Stage is a change's place among the changes to a namespace and to what is in it. Made in this order,
@@ -56,9 +58,12 @@ func StageOf(target pulsar.Name, c Change) Stage {
 	return StageOverride
 }
 
+// errPending has no reason of its own, so that Reason reports any failure beside it instead.
+var errPending = errors.New("could lose messages, so it waits")
+
 // Pending is the error of a risky change that waits for its turn.
 func Pending(c Change, waitsFor string) error {
-	return reason.New(v1alpha1.ReasonChangePending, "%s: going from %s to %s could lose messages, so it waits for %s", c.Field, c.Found, c.Wanted, waitsFor)
+	return fmt.Errorf("%s: going from %s to %s %w for %s", c.Field, c.Found, c.Wanted, errPending, waitsFor)
 }
 
 // MayPass reports whether what failed with this error may yet succeed with no edit. Later stages wait for

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"os/exec"
 	"slices"
 	"strings"
@@ -89,4 +90,18 @@ func TestABrokerWithoutSystemTopicsHasNoTopicPolicies(t *testing.T) {
 	topic.Edit("maxProducers: null").WaitReady()
 	topic.Delete().WaitGone()
 	s.expectTopic("orders", false)
+}
+
+func TestTopicsNeedNoSettingsOfTheBroker(t *testing.T) {
+	s := newScene(t)
+	s.proxy().Inject(func(r *http.Request) testenv.Fault {
+		if strings.Contains(r.URL.Path, "/brokers/configuration") {
+			return testenv.Page(http.StatusNotFound)
+		}
+		return nil
+	})
+	topic := s.Managed("Topic", "orders", inShop+", messageTTL: 1h", viaProxy).WaitReady()
+	topic.Edit("messageTTL: null").WaitReady()
+	s.admin.Expect(s.ordersPath+"/messageTTL", "")
+	s.admin.Expect(s.ordersPath+"/inactiveTopicPolicies", "")
 }

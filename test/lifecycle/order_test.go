@@ -217,3 +217,16 @@ func TestATopicsFirstListOfClustersDropsNoneAlsoIfItsCreateFailed(t *testing.T) 
 	topic.WaitFor("Ready=False", "ClusterRemovalBlocked", west)
 	s.admin.Expect(s.ordersPath+"/replication", "")
 }
+
+func TestAQuotaThatWaitsForItsRetentionIsNotReportedAsRefused(t *testing.T) {
+	s := newScene(t)
+	const quota = inShop + ", backlogQuotaRetentionPolicy: producer_exception, "
+	topic := s.Managed("Topic", "orders", quota+"retentionTime: 7d, retentionSize: 2Gi, backlogQuotaLimitSize: 1Gi").WaitReady()
+	topic.Edit("retentionTime: 1d, retentionSize: 20Gi, backlogQuotaLimitSize: 10Gi").WaitReady().WaitEvent("UpdatedExternalResource", "backlogQuotaLimitSize")
+	s.admin.Expect(s.ordersPath+"/backlogQuotaMap", "destination_storage: {limitSize: 10737418240}")
+	for _, e := range topic.Events() {
+		if e.Reason == "Refused" {
+			t.Errorf("it said %s", e.Message)
+		}
+	}
+}

@@ -21,7 +21,7 @@ func (r *Reader) Settings(ctx context.Context) (map[string]string, error) {
 		r.Learn(refused)
 		return nil, nil
 	}
-	if err != nil {
+	if err != nil && !pulsar.IsRefusal(err) {
 		// One failed call must not fail every resource for the rest of the poll.
 		r.cluster.mu.Lock()
 		delete(r.cluster.thisPoll, "settings")
