@@ -50,7 +50,7 @@ func TestAProviderThatWasFrozenWritesNoOldSpec(t *testing.T) {
 	if writes := s.admin.Writes(s.Name)[before:]; len(writes) > 0 {
 		t.Errorf("the provider woke and sent %v", writes)
 	}
-	s.expectBacklog("orders", 8)
+	s.expectUnread("orders", 8)
 }
 
 // This test is not parallel, since the provider that it starts would serve the others too.

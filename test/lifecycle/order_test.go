@@ -29,8 +29,8 @@ func (s *scene) addBacklog(topic string, n int) {
 	})
 }
 
-// expectBacklog reads the messages. An expiry that was under way would have been quicker than that.
-func (s *scene) expectBacklog(topic string, n int) {
+// expectUnread reads the messages. An expiry that was under way would have been quicker than that.
+func (s *scene) expectUnread(topic string, n int) {
 	s.t.Helper()
 	s.admin.Expect("persistent/"+s.shop+"/"+topic+"/stats", fmt.Sprintf("subscriptions: {billing: {msgBacklog: %d}}", n))
 	if !s.t.Failed() {
@@ -73,8 +73,8 @@ func TestANamespaceTTLWaitsForTheTopicsThatOverrideIt(t *testing.T) {
 		o.WaitReady()
 	}
 	s.admin.Expect(s.shopPath+"/messageTTL", "1")
-	s.expectBacklog("orders", 3)
-	s.expectBacklog("adopted", 3)
+	s.expectUnread("orders", 3)
+	s.expectUnread("adopted", 3)
 }
 
 // This test is not parallel, since all share the provider.
@@ -96,7 +96,7 @@ func TestARiskyChangeWaitsForARelatedEditThatFailsAlsoAfterARestart(t *testing.T
 
 	proxy.Heal()
 	namespace.WaitReady()
-	s.expectBacklog("orders", 3)
+	s.expectUnread("orders", 3)
 }
 
 func TestATopicInheritsOnlyTheNamespacesNewTTL(t *testing.T) {
@@ -109,7 +109,7 @@ func TestATopicInheritsOnlyTheNamespacesNewTTL(t *testing.T) {
 	namespace.Edit("messageTTL: 7d").WaitReady()
 	topic.WaitReady()
 	s.admin.Expect(s.ordersPath+"/messageTTL", "")
-	s.expectBacklog("orders", 3)
+	s.expectUnread("orders", 3)
 }
 
 func TestATTLWaitsForTheRetentionThatComesWithIt(t *testing.T) {
@@ -140,7 +140,7 @@ func TestRetentionIsRemovedOnlyAfterTheSubscriptionThatComesWithIt(t *testing.T)
 	proxy.Heal()
 	topic.WaitReady()
 	s.admin.Expect(s.ordersPath+"/retention", "")
-	s.expectBacklog("orders", 3)
+	s.expectUnread("orders", 3)
 }
 
 func TestAResourceThatCannotApplyItsSpecHoldsUpNoOther(t *testing.T) {
