@@ -18,7 +18,7 @@ type clause struct {
 
 type clauses []clause
 
-// or lets something else in acceptLoss stand for the clause.
+// or returns a clause that is also met when other is true.
 func (t clause) or(other func(api.AcceptLoss) bool) clause {
 	return clause{t.text, func(a api.AcceptLoss) bool { return t.met(a) || other(a) }}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 )
 
-// Every write replaces a whole object, and the broker's defaults for omitted members are often
-// dangerous. So each wire type here has all of its members, and each codec fills them in.
+// A wire type is a policy as the broker's JSON has it. Every write replaces the whole object, and the broker's defaults
+// for omitted members are often dangerous, so each wire type has all of its members and its codec fills them in.
 
 func plain[T any]() codec[T, T] {
 	return codec[T, T]{to: func(v T) (T, error) { return v, nil }, from: func(v T) T { return v }}

@@ -17,13 +17,13 @@ type endpoint struct {
 	onTopic bool
 	path    string
 	verb    string
-	// read is the path to read if it is not path, and document for the namespace's document.
+	// read is the path to read, if that differs from path. The constant document means the namespace's own path.
 	read string
-	// keys lead to the value in what is read. Of several such paths, the first that has a value counts.
+	// keys locate the value in the reply. If there are several lists of keys, the first that finds a value is used.
 	keys [][]string
 	// text marks a reply that is bare text, not JSON.
 	text bool
-	// rest is a value that the broker cannot tell from none.
+	// rest is a value that the broker treats as "not set", such as false.
 	rest Value
 	// reset is written to remove a policy that has no DELETE.
 	reset Value
@@ -32,7 +32,8 @@ type endpoint struct {
 
 	// Kept marks a policy that is not un-set when its field is removed.
 	Kept bool
-	// WholeDocument marks a write that stores the namespace's whole document from an earlier read.
+	// WholeDocument marks a write for which the broker stores all of the namespace's policies as it last read them, which
+	// can undo a recent write.
 	WholeDocument bool
 	// Superuser marks a policy that a tenant admin cannot write.
 	Superuser bool
@@ -42,7 +43,7 @@ type endpoint struct {
 	AbsentIs404 bool
 	// Since is the first Pulsar version that has the policy, if that is after 3.0.
 	Since string
-	// Unapplied marks a topic policy whose read ignores applied=true.
+	// Unapplied marks a topic policy for which the broker ignores applied=true, and so does not report the inherited value.
 	Unapplied bool
 	// Misaddressed marks a write for which the broker decodes the topic's name twice.
 	Misaddressed bool
@@ -52,7 +53,8 @@ type endpoint struct {
 
 const document = "."
 
-// inDocument is a namespace policy that is read from the namespace's document. Keys nest with dots.
+// inDocument is a namespace policy that is read from the namespace's document, the one JSON object that has most of its
+// policies. Dots separate nested keys.
 func inDocument(path string, keys ...string) endpoint {
 	return endpoint{path: path}.readAt(document, keys...)
 }
@@ -88,7 +90,7 @@ func (e endpoint) by(calls func(Change, pulsar.Name, []byte) []pulsar.Call) endp
 	return e
 }
 
-// inQuery sends the value as a query parameter named as the path is.
+// inQuery sends the value in a query parameter that has the same name as the endpoint.
 func (e endpoint) inQuery() endpoint {
 	return e.unlessRemoved(func(c Change, path string) pulsar.Call {
 		return pulsar.Call{Method: http.MethodPost, Path: path + "?" + c.Row.path + "=" + string(c.Wanted)}
@@ -177,7 +179,7 @@ func (r *Row) Decode(body []byte) (Value, error) {
 	}
 	data := body
 	for i, keys := range r.keys {
-		// A fallback place has -1 for "none".
+		// The keys of older brokers hold -1 when the policy is not set.
 		if data = descend(body, keys); len(data) > 0 && (i == 0 || string(data) != "-1") {
 			break
 		}

@@ -80,7 +80,7 @@ var offload = Row{
 		return m.value(), nil
 	},
 	normalise: normaliseMembers,
-	// The API type has no member for the credentials, so they stay behind.
+	// The API type has no member for the credentials, so they never reach the status.
 	show: func(v Value, s Spec) {
 		p := decode[api.OffloadPolicies](v)
 		p.ManagedLedgerOffloadedReadPriority = ReadPriority(p.ManagedLedgerOffloadedReadPriority)
@@ -91,8 +91,8 @@ var offload = Row{
 // ReadPriority returns a spec's name for an offload read priority that the broker stores.
 func ReadPriority(stored string) string { return strings.ToLower(strings.ReplaceAll(stored, "_", "-")) }
 
-// undeclaredOffload is what an observer shows: no defaults, nothing that has a field of its own, and
-// no free-form settings, which may hold credentials.
+// undeclaredOffload returns what an observe-only resource shows of the offload object. It leaves out defaults, members
+// that have a field of their own, and free-form settings, which may hold credentials.
 func (r *Row) undeclaredOffload(v Value) Value {
 	m := decode[members](v)
 	if m[offloadDriver] == nil {
@@ -104,7 +104,7 @@ func (r *Row) undeclaredOffload(v Value) Value {
 	return m.value()
 }
 
-// hideExtras keeps only the keys of the free-form settings.
+// hideExtras redacts the values of the free-form settings, and keeps their keys.
 func hideExtras(v Value) Value {
 	m := decode[members](v)
 	if m[offloadExtras] != nil {
@@ -117,7 +117,7 @@ func hideExtras(v Value) Value {
 	return m.value()
 }
 
-// offloadCalls changes some members. A write replaces the whole object, so it repeats the others.
+// offloadCalls changes some members of the offload object. A write replaces the whole object, so it repeats the others.
 func offloadCalls(c Change, target pulsar.Name, current []byte) []pulsar.Call {
 	found, _ := c.Row.Decode(current) // It was decoded when it was read.
 	m := members{}

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Owned is the record of what a resource has declared and not yet un-set: the names of policies,
-// and "policy/key" for those that are owned key by key.
+// Owned is the record of owned fields: what a resource has declared and not yet un-set. It has the names of policies, and
+// "policy/key" for those that are owned key by key.
 type Owned []string
 
 // ParseOwned reads the record from its annotation.

@@ -14,12 +14,12 @@ type Change struct {
 	Found, Wanted Value
 }
 
-// Plan returns the changes that make found agree with wanted, in an order that the broker accepts,
-// and the ownership record that must be stored before any of them is made.
-// A row that is missing from found was not read: it is left alone, and stays owned if it is.
+// Plan returns the changes that make found agree with wanted, in an order that the broker accepts, and the record of owned
+// fields that must be stored before any of them is made. A row that is missing from found was not read, so it is neither
+// changed nor taken out of the record.
 func (t Table) Plan(wanted Values, owned Owned, found Values) ([]Change, Owned) {
 	var changes []Change
-	// Entries of a later release's rows are not this one's to drop.
+	// Unknown entries may come from a later release, so they are kept.
 	record := slices.DeleteFunc(slices.Clone(owned), func(entry string) bool {
 		return slices.ContainsFunc(t, func(r *Row) bool { return Owned{entry}.Has(r.Name) })
 	})
@@ -90,7 +90,7 @@ func (c Change) dropped() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(decode[members](c.Found))), func(key string) bool { return wanted[key] != nil })
 }
 
-// DoneAt reports whether a value that was read is what the change wants.
+// DoneAt reports whether a value read from the broker shows that the change has been made.
 func (c Change) DoneAt(v Value) bool {
 	if c.Row.keyed {
 		left, _ := c.Row.planKeys(decode[members](c.Wanted), c.dropped(), decode[members](v))

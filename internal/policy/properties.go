@@ -28,7 +28,7 @@ func normaliseMembers(data []byte) (Value, error) {
 	return m.value(), err
 }
 
-// Limits in bytes. The ownership record holds every key, and status repeats the values within etcd's limit.
+// Limits in bytes. The record of owned fields holds every key and the status repeats the values, and both must fit in etcd.
 const (
 	maxPropertyKey   = 256
 	maxPropertyValue = 16 << 10
@@ -63,8 +63,8 @@ var properties = Row{
 	show:      func(v Value, s Spec) { s.Properties = decode[map[string]string](v) },
 }
 
-// propertyCalls merges what differs, and removes keys one by one: the call without a key removes
-// all of a namespace's, and can wedge a topic.
+// propertyCalls writes the keys that differ, and removes keys one by one. The DELETE call without a key removes all of a
+// namespace's properties, and can leave a topic unusable.
 func propertyCalls(removeAt string) func(Change, pulsar.Name, []byte) []pulsar.Call {
 	return func(c Change, target pulsar.Name, _ []byte) []pulsar.Call {
 		var calls []pulsar.Call
@@ -78,8 +78,8 @@ func propertyCalls(removeAt string) func(Change, pulsar.Name, []byte) []pulsar.C
 	}
 }
 
-// PlanProperties plans properties that are outside the tables, as those in them are planned. Beside the
-// change and its entries for the record, it returns all the properties that there are once it is made.
+// PlanProperties plans the properties of a kind that has no policy table, by the same rules as a topic's. It returns the
+// change, the entries for the record of owned fields, and all properties as they are after the change.
 func PlanProperties(wanted map[string]string, owned Owned, found map[string]string) (c Change, record Owned, after map[string]string) {
 	c, record = properties.planKeys(decode[members](encode(wanted)), owned.Keys(PropertiesRow), decode[members](encode(found)))
 	after = map[string]string{}

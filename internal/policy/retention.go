@@ -93,7 +93,7 @@ func quota[S any](name string, c codec[S, int64], at func(Spec) **S, limit func(
 		},
 		normalise: func(data []byte) (Value, error) {
 			v, err := through[quotaWire](data)
-			// The broker stores an omitted limit as 0. Only the type's own limit means anything by that.
+			// The broker stores an omitted limit as 0, so 0 is a real limit only in the quota of that limit's own type.
 			found := decode[quotaWire](v)
 			q := found.only(limit)
 			for _, other := range []func(*quotaWire) *int64{quotaBytes, quotaSeconds} {
@@ -111,7 +111,7 @@ func quota[S any](name string, c codec[S, int64], at func(Spec) **S, limit func(
 	}
 }
 
-// excess names the side of retention that a quota is not strictly below, which the broker refuses.
+// excess returns the retention field that a quota reaches or exceeds, with both values. The broker refuses such a pair.
 func excess(quota, retention Value) (field, kept, limit string) {
 	q, r := decode[quotaWire](quota), decode[retentionWire](retention)
 	switch {
@@ -180,7 +180,7 @@ func (c Change) Explain(own, inherited Values, parent string) error {
 	return nil
 }
 
-// Clashing returns the rows whose values Explain needs, if the row is one of them.
+// Clashing returns the retention and quota rows, whose values Explain needs, if r is one of them.
 func (t Table) Clashing(r *Row) Table {
 	rows := Table{t.Row(retentionRow), t.Row(sizeQuotaRow), t.Row(timeQuotaRow)}
 	if !slices.Contains(rows.Names(), r.Name) {

@@ -1,5 +1,5 @@
-// Package policy says, one row a policy, how specs map to what a broker holds, and plans the changes
-// between the two. It does no I/O.
+// Package policy maps the policy fields of a spec to what a broker holds, with one table row for each policy, and plans
+// the changes between the two. It does no I/O.
 package policy
 
 import (
@@ -23,12 +23,12 @@ type Spec struct {
 	Secrets map[xpv2.LocalSecretKeySelector]string
 }
 
-// OfNamespace views a namespace's fields.
+// OfNamespace returns the Spec of a namespace's fields.
 func OfNamespace(p *v1alpha1.NamespacePolicies) Spec {
 	return Spec{SharedPolicies: &p.SharedPolicies, namespace: p}
 }
 
-// OfTopic views a topic's fields.
+// OfTopic returns the Spec of a topic's fields.
 func OfTopic(p *v1alpha1.TopicPolicies) Spec {
 	return Spec{SharedPolicies: &p.SharedPolicies, topic: p}
 }
@@ -65,7 +65,7 @@ func canonical(data []byte) json.RawMessage {
 	return json.RawMessage(encode(tree))
 }
 
-// Notes are what the reference pages say about a row, beside its fields' own descriptions.
+// Notes are what the reference pages say about a row, in addition to its fields' own descriptions.
 type Notes struct {
 	// Unit is the broker's.
 	Unit string
@@ -73,9 +73,9 @@ type Notes struct {
 	Zero, Unlimited string
 }
 
-// A Row says all that is particular to one policy at one level.
+// A Row describes one policy at one level, namespace or topic: how its value is converted, read and written.
 type Row struct {
-	// Name is the row's key in the ownership record. It never changes.
+	// Name is stored in the record of owned fields, so it must never change.
 	Name string
 	// Fields are the spec's fields that the row reads.
 	Fields []string
@@ -222,7 +222,7 @@ func field[S, W any](name string, c codec[S, W], at func(Spec) **S) Row {
 	}
 }
 
-// through drops the members that W does not have.
+// through normalises JSON by decoding it into W, which drops the members that W does not have.
 func through[W any](data []byte) (Value, error) {
 	var w W
 	err := json.Unmarshal(data, &w)

@@ -28,7 +28,7 @@ func (t Table) ShowDeclared(wanted, found Values, into Spec) {
 	}
 }
 
-// ShowAll writes every policy that is set into a status, or into a spec that is to keep them.
+// ShowAll writes every policy that is set into a status, or into an exported spec.
 func (t Table) ShowAll(found Values, into Spec) {
 	for _, r := range t {
 		r.Show(r.visible(found[r.Name]), into)
@@ -69,8 +69,8 @@ func (r *Row) fallbacks() Table {
 	return t
 }
 
-// Effective works out, field by field, a topic's policies in force and their levels, from what the
-// topic holds locally and globally, from what its namespace holds, and from what the broker says is applied where it can say.
+// Effective returns the value in force of each of a topic's fields, and where it comes from. Its inputs are the topic's
+// local and global policies, its namespace's, and those that the broker reports with applied=true.
 func Effective(own, global, inherited, applied Values) map[string]api.EffectivePolicy {
 	effective := map[string]api.EffectivePolicy{}
 	for _, r := range Topic {

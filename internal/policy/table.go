@@ -25,7 +25,7 @@ const (
 
 var none endpoint
 
-// definitions has one entry a policy. The order is the order of writing, but for what Plan moves.
+// definitions has one entry for each policy. They are written in this order, except where Plan has to reorder them.
 var definitions = []definition{
 	// First, since the broker may delete an idle topic at any time until it is written.
 	{field(InactiveRow, inactiveTopics, func(s Spec) **api.InactiveTopicPolicies { return &s.InactiveTopicPolicies }),
@@ -139,7 +139,7 @@ var definitions = []definition{
 	{set("allowedTopicPropertyKeysForMetrics", func(s Spec) *[]string { return &s.namespace.AllowedTopicPropertyKeysForMetrics }),
 		inDocument("allowedTopicPropertyKeysForMetrics", "allowed_topic_property_keys_for_metrics").since("4.2"), none},
 
-	// Copies. Un-setting a list of clusters would delete topics, where the broker allows it at all.
+	// Replication. Un-setting a list of clusters would delete topics, where the broker allows it at all.
 	{set(AllowedRow, func(s Spec) *[]string { return &s.namespace.AllowedClusters }),
 		inDocument("allowedClusters", "allowed_clusters").kept(), none},
 	{set(ReplicationRow, func(s Spec) *[]string { return &s.ReplicationClusters }),

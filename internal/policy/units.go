@@ -76,7 +76,7 @@ func parse(text string, syntax *regexp.Regexp, malformed error, unit Unit) (int6
 		}
 		sum.Add(sum, number.Mul(number, big.NewRat(suffixes[t[2]], unit.size)))
 	}
-	// Rounding up keeps nothing for less than was asked, and turns nothing into 0.
+	// Round up, so that no message is kept for less than was asked, and no small value becomes 0.
 	n, rest := new(big.Int).QuoRem(sum.Num(), sum.Denom(), new(big.Int))
 	n.Add(n, big.NewInt(int64(rest.Sign())))
 	if !n.IsInt64() || n.Int64() > unit.max {

@@ -12,8 +12,8 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 
-// Component holds what sinks, sources and functions write otherwise than the provider's do.
-// Its fields hide those of the same names in the provider's parameters.
+// Component holds the fields of sinks, sources and functions that have another form in the operator. They shadow the
+// fields of the same names in the provider's parameters.
 type Component struct {
 	Managed
 	Tenant               string                     `json:"tenant"`
@@ -142,7 +142,7 @@ func serdeInputs(classes map[string]string) map[string]api.ConsumerConfig {
 	return inputs
 }
 
-// inputs completes the topics' names, and adds the inputs of the older fields, over which the worker prefers inputSpecs.
+// inputs completes the topics' names, and adds the inputs from the operator's older fields. As in the worker, inputSpecs wins.
 func (s *source) inputs(p *api.InputConfig, older map[string]api.ConsumerConfig) {
 	maps.Copy(older, p.InputSpecs)
 	p.InputSpecs = map[string]api.ConsumerConfig{}

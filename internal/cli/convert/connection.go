@@ -113,7 +113,8 @@ func (s *source) credentials(auth authentication) *api.Credentials {
 	return nil
 }
 
-// secret refers to a credential. One that is in no Secret yet is never printed: the user moves it there.
+// secret returns a Secret reference for a credential. An inline credential is never printed: the user has to move it into
+// a Secret.
 func (s *source) secret(field, key string, c credential) xpv2.LocalSecretKeySelector {
 	ref := xpv2.LocalSecretKeySelector{LocalSecretReference: xpv2.LocalSecretReference{Name: s.Name + "-credentials"}, Key: key}
 	switch {
@@ -176,12 +177,12 @@ func (s *source) geoReplication() {
 	s.emitManaged(&api.Cluster{Spec: api.ClusterSpec{ForProvider: api.ClusterParameters{Name: to.ClusterName, ClusterData: data}}}, spec.Managed)
 }
 
-// Replicated is in the specs that can name PulsarGeoReplications.
+// Replicated is embedded in the specs that can name PulsarGeoReplications.
 type Replicated struct {
 	GeoReplicationRefs []reference `json:"geoReplicationRefs"`
 }
 
-// clusterRefs refers to the Clusters that those become, which keep their names.
+// clusterRefs returns references to the Clusters that the PulsarGeoReplications become, under the same names.
 func (r Replicated) clusterRefs() []xpv2.NamespacedReference {
 	var refs []xpv2.NamespacedReference
 	for _, ref := range r.GeoReplicationRefs {

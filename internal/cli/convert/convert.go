@@ -1,7 +1,7 @@
 // Package convert turns manifests for the StreamNative operator into the provider's.
 //
-// Where the operator stored something else than its manifest said, the result says what was stored,
-// so that adoption changes nothing.
+// Where the operator stored something other than its manifest said, the result says what was stored, so that adoption
+// changes nothing.
 package convert
 
 import (
@@ -79,7 +79,7 @@ type source struct {
 	manifest.Document
 	all        []manifest.Document
 	management manifest.Management
-	// connections collects those that all objects use.
+	// connections is shared by all sources, and collects the connections that they use.
 	connections map[string]bool
 
 	objects  []manifest.Object
@@ -100,7 +100,7 @@ type reference struct {
 	Name string `json:"name"`
 }
 
-// Managed is in the spec of every kind but the connection.
+// Managed is embedded in the spec of every kind except the connection.
 type Managed struct {
 	ConnectionRef   reference `json:"connectionRef"`
 	LifecyclePolicy string    `json:"lifecyclePolicy"`
@@ -117,8 +117,8 @@ func decodeSpec[Spec any](d manifest.Document) (spec Spec, unknown []string, err
 	return spec, unknown, err
 }
 
-// read decodes the object's spec. Most kinds decode into the provider's own parameters, beside the few
-// fields that differ, so a field that has no place is named without a list of such fields.
+// read decodes the object's spec. Most kinds decode into the provider's own parameters plus the few fields that differ, so
+// any field that is left over can be reported without keeping a list of them.
 func read[Spec any](s *source) Spec {
 	spec, unknown, err := decodeSpec[Spec](s.Document)
 	s.err = err

@@ -24,7 +24,7 @@ const (
 
 const neverHad = "the operator has no such field, and never stored it"
 
-// prune takes out of the spec what is not among fields.
+// prune removes every field of the spec that is not listed in fields.
 func (s *source) prune(fields string) {
 	spec, _, err := decodeSpec[map[string]json.RawMessage](s.Document)
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 
-// sharedPolicies rewrites what namespaces and topics both have to what the operator stored.
+// sharedPolicies sets the policies that namespaces and topics share to the values that the operator stored.
 func (s *source) sharedPolicies(p *api.SharedPolicies) {
 	s.duration("messageTTL", &p.MessageTTL, policy.Seconds)
 	s.retention(p)
@@ -51,7 +51,7 @@ const stopped = "the operator stops at a failure and may not have stored other f
 // refuse is drop for a field on which the operator failed.
 func refuse[T any](s *source, field string, at **T, why string) { drop(s, field, at, why+"; "+stopped) }
 
-// readPriority keeps the spelling that the broker stores, in the provider's words, and drops the one that it ignores.
+// readPriority translates the spelling that the broker stores, and drops the one that the broker ignores.
 func (s *source) readPriority(at *string) {
 	if *at == strings.ToUpper(*at) {
 		*at = policy.ReadPriority(*at)

@@ -42,7 +42,7 @@ func (s *source) topic() {
 	s.emitManaged(&api.Topic{Spec: api.TopicSpec{ForProvider: p}}, spec.Managed)
 }
 
-// topicName folds persistent into the name.
+// topicName turns the field persistent into the scheme of the name.
 func (s *source) topicName(p *api.TopicParameters) {
 	s.requireName(p.Name)
 	switch persistent := ptr.Deref(p.Persistent, true); {

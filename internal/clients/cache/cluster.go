@@ -30,17 +30,17 @@ func (r *Reader) Settings(ctx context.Context) (map[string]string, error) {
 	return settings, err
 }
 
-// believedFor is how long a fact is believed that only a failed call can show.
-const believedFor = 10 * time.Minute
+// factLifetime is how long Learn remembers a fact.
+const factLifetime = 10 * time.Minute
 
 // Learn notes a fact about the cluster that a failed call has shown, so that the call is not made at every poll.
 func (r *Reader) Learn(fact string) {
 	r.cluster.mu.Lock()
 	defer r.cluster.mu.Unlock()
-	r.cluster.kept[fact] = keptRead{expires: r.cluster.cache.Clock.Now().Add(believedFor)}
+	r.cluster.kept[fact] = keptRead{expires: r.cluster.cache.Clock.Now().Add(factLifetime)}
 }
 
-// Knows reports whether a fact was learnt a short while ago.
+// Knows reports whether Learn has noted a fact within factLifetime.
 func (r *Reader) Knows(fact string) bool {
 	r.cluster.mu.Lock()
 	defer r.cluster.mu.Unlock()

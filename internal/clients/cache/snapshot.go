@@ -15,7 +15,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 )
 
-// A Cache holds a snapshot of each Pulsar namespace, apart for each credential.
+// A Cache holds a snapshot of each Pulsar namespace. Credentials do not share snapshots.
 type Cache struct {
 	// Poll is how often a snapshot is taken again.
 	Poll time.Duration
@@ -96,7 +96,8 @@ type snapshot struct {
 	kept            map[string]keptRead
 }
 
-// A stamp changes whenever the values that it covers do. The zero stamp covers nothing.
+// A stamp is the version of a group of cached values: it changes whenever one of them does. Nothing is cached under the
+// zero stamp.
 type stamp struct {
 	value string
 	// since is when the value was first seen.
@@ -116,7 +117,7 @@ type keptRead struct {
 	expires time.Time
 }
 
-// once returns what get returned the first time that it was asked for under this key in this poll.
+// once calls get at most once in each poll for a key, and returns its result.
 func once[T any](ctx context.Context, s *snapshot, key string, get func(context.Context) (T, error)) (T, error) {
 	s.mu.Lock()
 	now := s.cache.Clock.Now()
@@ -144,7 +145,7 @@ func (s *snapshot) restamp(last *stamp, value string) stamp {
 	return *last
 }
 
-// keep returns what was read at a path under the same stamps, or else reads it.
+// keep returns the cached value of a path if its stamps have not changed, and otherwise reads and caches it.
 func (s *snapshot) keep(path string, read func() ([]byte, error), stamps ...stamp) ([]byte, error) {
 	all, now, settled := "", s.cache.Clock.Now(), true
 	for _, st := range stamps {
@@ -162,7 +163,7 @@ func (s *snapshot) keep(path string, read func() ([]byte, error), stamps ...stam
 	}
 	body, err := read()
 	if err == nil && settled && len(body) <= maxKept {
-		// Expiry is spread, so that the full read is a trickle and not a wave.
+		// Expiry is randomised, so that the full read is spread over time.
 		life := s.cache.FullRead - rand.N(s.cache.FullRead/2+1)
 		s.mu.Lock()
 		s.kept[path] = keptRead{append([]byte(nil), body...), all, now.Add(life)}

@@ -109,7 +109,7 @@ func (c *Client) Admin(version config.APIVersion) admin.Client {
 	return admin.NewWithAuthProvider(&config.Config{WebServiceURL: c.base, PulsarAPIVersion: version}, c.transport)
 }
 
-// strict turns every failure into one of this package's errors, before any library sees it.
+// strict is a transport that turns every failure into one of this package's errors, before the admin library sees it.
 type strict struct{ next http.RoundTripper }
 
 func (s strict) RoundTrip(req *http.Request) (*http.Response, error) {

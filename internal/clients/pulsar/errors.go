@@ -31,11 +31,11 @@ func (e *Error) Error() string {
 // Unreachable is the error of a call that got no complete reply. The call may still have taken effect.
 type Unreachable struct{ Err error }
 
-// fleeting matches a socket's local port and the time of day, which would change a status at every retry.
-var fleeting = regexp.MustCompile(`\S+:\d+->|current time \S+ is `)
+// volatile matches a socket's local port and the time of day, which would change a status at every retry.
+var volatile = regexp.MustCompile(`\S+:\d+->|current time \S+ is `)
 
 func (u *Unreachable) Error() string {
-	return "no answer from the broker: " + fleeting.ReplaceAllString(u.Err.Error(), "")
+	return "no answer from the broker: " + volatile.ReplaceAllString(u.Err.Error(), "")
 }
 
 func (u *Unreachable) Unwrap() error { return u.Err }
@@ -54,7 +54,7 @@ func IsNotFound(err error) bool {
 	return ok && e.FromBroker && e.Status == http.StatusNotFound
 }
 
-// isUnserved reports whether the broker itself, and not a proxy before it, said that it has no such call.
+// isUnserved reports whether the broker itself, and not a proxy in front of it, said that it has no such endpoint.
 func isUnserved(err error) bool {
 	e, ok := errors.AsType[*Error](err)
 	return ok && e.jettyPage && e.Status == http.StatusNotFound

@@ -24,12 +24,12 @@ const (
 	maxText   = 512
 )
 
-// A Name is the full name of something in Pulsar. Its Parse function has checked every part.
+// A Name is the full name of an external resource. The Parse function that returned it has checked every part.
 type Name struct {
 	// Domain is Persistent or NonPersistent if Topic is set.
 	Domain                   string
 	Tenant, Namespace, Topic string
-	// Local is a cluster; or a function or role in a namespace; or a subscription or role on a topic.
+	// Local is the last part of any other name: a cluster, a function or role in a namespace, or a subscription or role on a topic.
 	Local string
 }
 
@@ -178,7 +178,7 @@ func (n Name) String() string {
 	return strings.Join(parts, "/")
 }
 
-// Parent returns the name of what holds n, or the zero Name.
+// Parent returns the name of the tenant, namespace or topic that contains n, or the zero Name.
 func (n Name) Parent() Name {
 	switch {
 	case n.Local != "":
@@ -219,8 +219,7 @@ func CutPartition(name string) (topic string, index int, found bool) {
 	return name[:at], int(number), true
 }
 
-// Path returns the escaped admin path of the tenant, namespace or topic that n is, or that its Local is in,
-// followed by more segments.
+// Path returns the escaped admin path of n's tenant, namespace or topic, followed by more segments. It ignores Local.
 func (n Name) Path(more ...string) string {
 	switch {
 	case n.Topic != "":

@@ -36,7 +36,7 @@ func referenceOf(mg v1alpha1.Resource) xpv2.ProviderConfigReference {
 	return xpv2.ProviderConfigReference{Kind: v1alpha1.ClusterProviderConfigKind, Name: "default"}
 }
 
-// blank returns an empty config of a key's kind, and its status.
+// blank returns an empty config of the kind that a key names, and a pointer to its status.
 func blank(k key) (resource.ProviderConfig, *v1alpha1.ProviderConfigStatus) {
 	if k.Namespace == "" {
 		pc := &v1alpha1.ClusterProviderConfig{}
@@ -63,7 +63,7 @@ type Config struct {
 
 	configs *Configs
 	key     key
-	// spec is shared with the cache.
+	// spec belongs to the informer's cache, and must not be changed.
 	spec *v1alpha1.ClusterProviderConfigSpec
 }
 
@@ -98,8 +98,8 @@ func (c *Configs) view(pc client.Object) *Config {
 	return config
 }
 
-// specOf returns the spec of either kind. A ProviderConfig is a ClusterProviderConfig whose Secrets are all
-// in its own namespace, with no limit on the resources there.
+// specOf returns the spec of either config kind. It turns a ProviderConfig into a ClusterProviderConfig that allows
+// everything, and whose Secrets are all in its own namespace.
 func specOf(o client.Object) *v1alpha1.ClusterProviderConfigSpec {
 	pc, ok := o.(*v1alpha1.ProviderConfig)
 	if !ok {

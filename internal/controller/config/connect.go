@@ -17,8 +17,9 @@ import (
 
 // Connect returns the config's connection, with the credentials as they are now. It makes no call to Pulsar.
 func (c *Config) Connect(ctx context.Context) (*clients.Connection, error) {
-	// Each of its resources would hold a worker until the deadline, and starve those of other configs.
-	if err, ok := c.configs.silent.Load(c.key); ok {
+	// Fail at once if the last probe timed out. Each resource would otherwise hold a worker until its own deadline, and
+	// starve the resources of other configs.
+	if err, ok := c.configs.timedOut.Load(c.key); ok {
 		return nil, fmt.Errorf("%s: its last probe timed out: %w", describe(c.key), err.(error))
 	}
 	conn, err := c.connect(ctx)

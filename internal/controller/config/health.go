@@ -38,7 +38,7 @@ const unhealthyPoll = 10 * time.Second
 type monitor struct {
 	*Configs
 	running context.Context
-	// stops is used by the controller's one worker.
+	// stops needs no lock, since the controller has one worker.
 	stops map[key]func()
 }
 
@@ -88,7 +88,7 @@ func (m *monitor) Reconcile(ctx context.Context, req reconcile.Request) (reconci
 	if stop, ok := m.stops[k]; ok {
 		stop()
 		delete(m.stops, k)
-		m.silent.Delete(k)
+		m.timedOut.Delete(k)
 	}
 	m.Changed()
 	pc, _ := blank(k)
@@ -113,9 +113,9 @@ func (m *monitor) poll(ctx context.Context, pc resource.ProviderConfig) {
 			return
 		}
 		if found.timedOut {
-			m.silent.Store(config.key, found.err)
+			m.timedOut.Store(config.key, found.err)
 		} else {
-			m.silent.Delete(config.key)
+			m.timedOut.Delete(config.key)
 		}
 		if failing && found.err == nil {
 			m.Changed()

@@ -22,12 +22,12 @@ const (
 	configFinalizer = "in-use.crossplane.io"
 	secretFinalizer = v1alpha1.Group + "/in-use"
 
-	// A count walks all of a config's usages, so changes are gathered first.
+	// Counting walks all of a config's usages, so it waits for a burst of changes to end.
 	countAfter         = 3 * time.Second
 	countDeletingAfter = 200 * time.Millisecond
 )
 
-// setupHolds keeps a config while resources use it, and the Secrets of a ProviderConfig as long.
+// setupHolds starts the controllers that keep finalizers on a config that is in use, and on a ProviderConfig's Secrets.
 func (c *Configs) setupHolds(mgr ctrl.Manager) error {
 	err := ctrl.NewControllerManagedBy(mgr).Named("config/users").WithOptions(severalWorkers).
 		Watches(&v1alpha1.ProviderConfig{}, &handler.EnqueueRequestForObject{}).
@@ -73,7 +73,7 @@ func (c *Configs) holdConfig(ctx context.Context, req reconcile.Request) (reconc
 	if err := c.client.Get(ctx, req.NamespacedName, pc); err != nil {
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	// Only letting a config go must wait for usages that are still being written.
+	// The cache may miss a new usage. That matters only when the finalizer is about to be removed.
 	reader := c.cache
 	if meta.WasDeleted(pc) {
 		reader = c.client
@@ -98,7 +98,8 @@ func (c *Configs) holdConfig(ctx context.Context, req reconcile.Request) (reconc
 	return reconcile.Result{}, ignoreStale(err)
 }
 
-// holdSecret lets a whole Kubernetes namespace be deleted: its resources need the Secret until they are gone.
+// holdSecret keeps a finalizer on a Secret that is in use. When a whole Kubernetes namespace is deleted, its resources
+// need their credentials until they are gone.
 func (c *Configs) holdSecret(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 	secret := metadataOf("Secret")
 	if err := c.cache.Get(ctx, req.NamespacedName, secret); err != nil {
@@ -110,7 +111,7 @@ func (c *Configs) holdSecret(ctx context.Context, req reconcile.Request) (reconc
 	}
 	inUse := slices.ContainsFunc(configs.Items, func(pc v1alpha1.ProviderConfig) bool { return pc.Status.Users > 0 })
 	if !inUse && meta.FinalizerExists(secret, secretFinalizer) {
-		// A count may be behind, and letting a deleted Secret go cannot be undone.
+		// A config's status.users may be out of date, and a deleted Secret cannot be brought back, so count again.
 		for _, pc := range configs.Items {
 			if users, err := countUsers(ctx, c.client, client.ObjectKeyFromObject(&pc)); err != nil {
 				return reconcile.Result{}, err
@@ -142,7 +143,7 @@ func (c *Configs) setFinalizer(ctx context.Context, o client.Object, finalizer s
 	return ignoreStale(c.client.Patch(ctx, o, patch, client.DisableReadYourWritesConsistency))
 }
 
-// ignoreStale drops the errors that come of a cache that is behind: the event on its way brings another pass.
+// ignoreStale drops the errors caused by an out-of-date cache. The watch event that updates it triggers another reconcile.
 func ignoreStale(err error) error {
 	if kerrors.IsConflict(err) {
 		return nil

@@ -17,15 +17,15 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
-// askAgainAfter is how long a refusal to list namespaces is believed.
+// askAgainAfter is how long to wait before listing namespaces again, after the API server has refused.
 const askAgainAfter = 5 * time.Second
 
 var errMayNotReadNamespaces = reason.New(v1alpha1.ReasonNotAllowed,
 	"namespaceSelector needs labels, and the provider may not read Kubernetes namespaces: "+
 		"apply cluster/rbac.yaml, or select by kubernetes.io/metadata.name only")
 
-// namespaces reads the labels of Kubernetes namespaces. Crossplane grants a provider no right to, and an
-// informer without the right never syncs, so it starts one only when a rule needs it and a list has worked.
+// namespaces reads the labels of Kubernetes namespaces. Crossplane does not grant a provider that right, and an informer
+// without it never syncs. So the informer starts only when a rule needs labels and a list has succeeded.
 type namespaces struct {
 	cache   cache.Cache
 	api     client.Reader

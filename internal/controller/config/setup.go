@@ -45,8 +45,8 @@ type Configs struct {
 	pool       *clients.Pool
 	secrets    *secrets
 	namespaces *namespaces
-	// silent maps the key of each config whose last probe timed out to that error.
-	silent sync.Map
+	// timedOut maps the key of each config whose last probe timed out to that error.
+	timedOut sync.Map
 }
 
 // Indexes of the cache.
@@ -90,7 +90,7 @@ func indexSecrets(pc client.Object) (names []string) {
 	return names
 }
 
-// CacheOptions keep the cache small. A Secret's annotations must go in any case: kubectl copies the data there.
+// CacheOptions keep the cache small. They also drop a Secret's annotations, where kubectl keeps a copy of its data.
 func CacheOptions() map[client.Object]cache.ByObject {
 	return map[client.Object]cache.ByObject{
 		&corev1.Secret{}:                {Transform: strip},
@@ -103,7 +103,7 @@ func strip(object any) (any, error) {
 	switch o := object.(type) {
 	case *metav1.PartialObjectMetadata:
 		o.Annotations, o.ManagedFields, o.OwnerReferences = nil, nil, nil
-		// Of namespaces, which have none themselves, the labels are what is needed.
+		// Keep only the labels of Namespace objects, which are the ones that have no namespace themselves.
 		if o.Namespace != "" {
 			o.Labels = nil
 		}
@@ -117,7 +117,7 @@ func metadataOf(coreKind string) *metav1.PartialObjectMetadata {
 	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: coreKind}}
 }
 
-// patchStatus writes what change does to a config's status, if it does anything.
+// patchStatus calls change, and writes the config's status if that changed it.
 func (c *Configs) patchStatus(ctx context.Context, pc client.Object, status *v1alpha1.ProviderConfigStatus, change func()) error {
 	patch, before := lockedPatch(pc), status.DeepCopy()
 	change()
@@ -137,7 +137,7 @@ type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 func request(name client.ObjectKey) reconcile.Request { return reconcile.Request{NamespacedName: name} }
 
-// onChange calls enqueue with an object as it was and as it is.
+// onChange calls enqueue with both the old and the new version of an object.
 func onChange(enqueue func(context.Context, client.Object, queue)) handler.Funcs {
 	return handler.Funcs{
 		CreateFunc: func(ctx context.Context, e event.CreateEvent, q queue) { enqueue(ctx, e.Object, q) },

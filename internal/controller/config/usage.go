@@ -25,7 +25,7 @@ func usageKey(mg resource.Managed) client.ObjectKey {
 	return client.ObjectKey{Namespace: mg.GetNamespace(), Name: string(mg.GetUID())}
 }
 
-// Track records that a resource uses its config. It writes only when that is news.
+// Track records that a resource uses its config. It writes only if the usage is missing or out of date.
 //
 // crossplane-runtime's ProviderConfigUsageTracker is not used, because it creates a usage and adds its finalizer in a
 // second write. That makes every new resource dearer, and a usage that is deleted between the two protects nothing.
@@ -73,13 +73,13 @@ func (c *Configs) release(ctx context.Context, usage *v1alpha1.ProviderConfigUsa
 	if !held(usage) {
 		return nil
 	}
-	// No lock: the garbage collector may be marking it at this moment.
+	// No optimistic lock, since the garbage collector may be updating the usage at this moment.
 	patch := client.MergeFrom(usage.DeepCopy())
 	meta.RemoveFinalizer(usage, resource.ProviderConfigUsageFinalizer)
 	return client.IgnoreNotFound(c.client.Patch(ctx, usage, patch, client.DisableReadYourWritesConsistency))
 }
 
-// held reports whether a usage counts.
+// held reports whether a usage still has its finalizer. Only such a usage counts.
 func held(usage client.Object) bool {
 	return meta.FinalizerExists(usage, resource.ProviderConfigUsageFinalizer)
 }

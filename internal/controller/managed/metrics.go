@@ -8,7 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 )
 
-// Metrics are those of the managed resources. None has a label for each resource.
+// Metrics are the metrics of managed resources. No label names a resource, so the number of series stays small.
 type Metrics struct {
 	runtime *managed.MRMetricRecorder
 	state   *statemetrics.MRStateMetrics
@@ -33,7 +33,7 @@ func NewMetrics(registry prometheus.Registerer) *Metrics {
 	return m
 }
 
-// A tally is a gauge, by kind, to which each resource adds its share.
+// A tally is a gauge, by kind, that sums one number for each resource.
 type tally struct {
 	*prometheus.GaugeVec
 	shares sync.Map // id to int

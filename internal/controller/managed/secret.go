@@ -42,8 +42,8 @@ func (p *pass) details() map[string][]byte {
 	return details
 }
 
-// publish writes the connection Secret. It has a label in place of an owner reference: a foreground
-// deletion would take it at once, from the consumers that a waiting topic needs to drain it.
+// publish writes the connection Secret. The Secret has a label in place of an owner reference, because a foreground
+// deletion would delete it at once, while consumers still need it to drain the topic.
 func (p *pass) publish(ctx context.Context) error {
 	key := client.ObjectKey{Namespace: p.mg.GetNamespace(), Name: p.secretName()}
 	last, had := p.published.Load(p.id)
@@ -85,13 +85,13 @@ func (p *pass) publish(ctx context.Context) error {
 	return nil
 }
 
-// inherits reports whether a Secret was published for this very external resource by an earlier resource, as after a restore.
+// inherits reports whether an earlier resource published the Secret for the same external resource, as after a restore.
 func (p *pass) inherits(secret *corev1.Secret) bool {
 	return secret.Labels[v1alpha1.LabelPublishedBy] != "" && !converge.IsObserver(p.mg) &&
 		secret.Annotations[v1alpha1.AnnotationPinnedName] == p.subject.Name.String() && secret.Annotations[v1alpha1.AnnotationPinnedCluster] == p.config.ClusterID
 }
 
-// unpublish deletes the resource's connection Secrets, but for one.
+// unpublish deletes the resource's connection Secrets, except the one named keep.
 func (p *pass) unpublish(ctx context.Context, keep string) error {
 	var secrets corev1.SecretList
 	mine := client.MatchingLabels{v1alpha1.LabelPublishedBy: string(p.mg.GetUID())}

@@ -20,20 +20,20 @@ func (t Table) With(more Table) Table {
 	return both
 }
 
-// A Rule says all that is particular to one setting.
+// A Rule says how one setting is compared, changed and un-set.
 type Rule struct {
 	// Members, or Each for a map, says that the setting is an object whose members are owned one by one.
 	Members Table
 	Each    *Rule
-	// Unit is for such an object if it cannot stand without its declared members, and goes with the last of them.
+	// Unit marks such an object if it is invalid without its declared members, and so is un-set as a whole.
 	Unit bool
 	// Unset is the JSON that un-sets it, and that Pulsar may report in place of nothing.
 	Unset string
-	// Kept is for what Pulsar cannot un-set.
+	// Kept marks a setting that Pulsar cannot un-set.
 	Kept bool
-	// Fixed is for what Pulsar cannot change.
+	// Fixed marks a setting that Pulsar cannot change.
 	Fixed bool
-	// Private is for what may be a credential.
+	// Private marks a setting that may hold a credential, and so is never shown.
 	Private bool
 }
 
@@ -58,18 +58,18 @@ const minCredential = 6
 
 // A Comparison is the result of Compare.
 type Comparison struct {
-	// Next is what was found, with every difference mended that can be.
+	// Next is the object to write: what was found, with every change that Pulsar allows.
 	Next Object
-	// Owned is all that is declared and could be un-set, and all that is still to be un-set.
+	// Owned is the record of owned fields: the declared settings that can be un-set, and those still to be un-set.
 	Owned policy.Owned
-	// Declared and All are what was found and is not Private: of the wanted settings, and of all.
+	// Declared has the found values of the wanted settings, and All those of every setting. Neither has a Private one.
 	Declared, All Object
 	// Undisclosed are the strings in the Private values that were found and are not the wanted ones,
 	// such as a password before its rotation. Those too short to be told from other words are left out.
 	Undisclosed []string
 
 	differences []difference
-	// again makes the same comparison with what is found later.
+	// again repeats the comparison with a later read.
 	again func(found Object) Comparison
 }
 
@@ -121,7 +121,7 @@ func (l *level) add(name string, child *level) {
 	}
 }
 
-// below returns the sorted entries that start with a member's name and a slash, without those.
+// below returns the entries under a member, without the prefix "name/". owned must be sorted.
 func below(owned []string, name string) (inner []string) {
 	prefix := name + "/"
 	for i, _ := slices.BinarySearch(owned, prefix); i < len(owned) && strings.HasPrefix(owned[i], prefix); i++ {

@@ -24,7 +24,7 @@ func Into[T any](o Object) (T, error) {
 	return value, err
 }
 
-// JSON encodes a value that was itself decoded, or is made of plain types, and so cannot fail to.
+// JSON encodes a value that cannot fail to encode, because it was decoded from JSON or is made of plain types.
 func JSON[T any](value T) json.RawMessage {
 	data, _ := json.Marshal(value)
 	return data

@@ -15,7 +15,7 @@ import (
 type Store interface {
 	// Write replaces the document.
 	Write(ctx context.Context, w *converge.Writer, next Object) error
-	// Confirm reads it until it shows a write.
+	// Confirm reads the document back until stored returns true.
 	Confirm(ctx context.Context, w *converge.Writer, stored func(found Object) bool) error
 }
 
@@ -36,7 +36,7 @@ func (c Comparison) Plan(store Store) converge.Plan {
 	var refusal error
 	for _, field := range slices.Compact(fields) {
 		change := converge.Change{Field: field}
-		change.Found, change.Wanted = describe(c.toMend(field))
+		change.Found, change.Wanted = describe(c.changeable(field))
 		change.Apply = func(ctx context.Context, w *converge.Writer) error {
 			if refusal != nil {
 				return reason.New(converge.Reason(refusal), "part of the same update")
@@ -67,16 +67,16 @@ func (c Comparison) Creation() converge.Plan {
 	return plan
 }
 
-// Immutable reports a difference that no update can mend.
+// Immutable returns the error for a setting that differs and that Pulsar cannot change.
 func Immutable(field, found, wanted string) error {
 	return reason.New(v1alpha1.ReasonInvalidSpec,
 		"%s: found %s, wanted %s, and Pulsar cannot change it; declare what was found, or delete the resource and create it again", field, found, wanted)
 }
 
 // Differs reports whether a write would change a top-level setting.
-func (c Comparison) Differs(field string) bool { return len(c.toMend(field)) > 0 }
+func (c Comparison) Differs(field string) bool { return len(c.changeable(field)) > 0 }
 
-func (c Comparison) toMend(field string) []difference {
+func (c Comparison) changeable(field string) []difference {
 	return slices.DeleteFunc(slices.Clone(c.differences), func(d difference) bool { return d.Rule.Fixed || d.Path[0] != field })
 }
 

@@ -55,7 +55,7 @@ func rewrite(file string) error {
 	return os.WriteFile(file, append([]byte("---\n"), data...), 0o644)
 }
 
-// shape returns a schema's structure and descriptions alone.
+// shape returns a schema with its structure and descriptions, and no validation.
 func shape(s extv1.JSONSchemaProps) extv1.JSONSchemaProps {
 	out := extv1.JSONSchemaProps{
 		Description:            s.Description,

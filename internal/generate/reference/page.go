@@ -119,7 +119,7 @@ func (p *page) describe(f field) row {
 	return rowOf(f)
 }
 
-// plainlyImmutable matches the messages that the column Mutable stands for.
+// plainlyImmutable matches the validation messages that the column Mutable already covers.
 var plainlyImmutable = regexp.MustCompile(`^\w+ is immutable$`)
 
 func (p *page) collectRules(f field) {

@@ -1,4 +1,4 @@
-// Package cluster is the kind Cluster: an entry through which brokers know another cluster.
+// Package cluster implements the kind Cluster, which tells brokers how to reach another cluster.
 package cluster
 
 import (
@@ -24,7 +24,7 @@ var Kind = &converge.Kind{
 	Bind:  func(s *converge.Subject) converge.External { return &entry{s, s.Resource.(*v1alpha1.Cluster)} },
 }
 
-// credentials returns the references by the broker's names for what they fill.
+// credentials returns the spec's Secret references, by the broker's name for the setting that each one fills.
 func credentials(spec *v1alpha1.ClusterParameters) map[string]*xpv2.LocalSecretKeySelector {
 	return map[string]*xpv2.LocalSecretKeySelector{
 		"authenticationParameters":           spec.AuthenticationParametersSecretRef,
@@ -46,8 +46,8 @@ var rules = func() document.Table {
 	return table
 }()
 
-// An entry is one cluster's. It does without the admin library: a write replaces the whole entry, and the
-// library's struct has 9 of its 24 settings, so an update would erase the others.
+// An entry is the broker's record of one cluster. It is not written with the admin library: a write replaces the whole
+// entry and the library's struct has 9 of its 24 settings, so an update would erase the others.
 type entry struct {
 	*converge.Subject
 	cluster *v1alpha1.Cluster

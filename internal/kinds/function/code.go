@@ -9,9 +9,9 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 
-// unreported returns the declared code that the worker never reports: any URL, and a function's jar.
-// The ownership record stands in for it, with the entry "field/URL" for what was last sent.
-func (e *component) unreported() (fields []string) {
+// unreportedCode returns the declared code fields that the worker never reports: any URL, and a function's jar. The record
+// of owned fields remembers what was last sent, as the entry "field/URL".
+func (e *component) unreportedCode() (fields []string) {
 	for _, field := range e.codeFields() {
 		if url := e.declared.wanted.Text(field); url != "" && (field == "jar" || !isBuiltin(url)) {
 			fields = append(fields, field)
@@ -24,11 +24,12 @@ func (e *component) codeEntry(field string) string {
 	return field + "/" + e.declared.wanted.Text(field)
 }
 
-// withCode adds that code to what was found, if it was sent. An observer has to take it on trust.
-// A record with two entries for one field, as after an old copy of the resource was applied, proves neither.
+// withCode adds the unreported code to the worker's config, if the record shows that it was sent. An observer cannot check
+// it, and assumes that it matches. If the record has two entries for one field, as after an old copy of the resource was
+// applied, the code is sent again.
 func (e *component) withCode(found document.Object) document.Object {
 	found = maps.Clone(found)
-	for _, field := range e.unreported() {
+	for _, field := range e.unreportedCode() {
 		if found != nil && found.Text(field) == "" && (e.sent || converge.IsObserver(e.Resource) || slices.Equal(e.Owned.Of(field), policy.Owned{e.codeEntry(field)})) {
 			found.Set(e.declared.wanted.Get(field), field)
 		}
@@ -36,9 +37,10 @@ func (e *component) withCode(found document.Object) document.Object {
 	return found
 }
 
-// codeRecord leaves out code that is yet to be sent, so that an interrupted reconcile sends it again.
+// codeRecord returns the record's entries for unreported code. It leaves out code that is yet to be sent, so that an
+// interrupted reconcile sends it again.
 func (e *component) codeRecord(c document.Comparison) (record policy.Owned) {
-	for _, field := range e.unreported() {
+	for _, field := range e.unreportedCode() {
 		if !c.Differs(field) {
 			record = append(record, e.codeEntry(field))
 		}

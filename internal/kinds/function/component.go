@@ -20,7 +20,7 @@ type component struct {
 	*converge.Subject
 	view
 
-	// declared is made once a reconcile, so that what is written is what allow admitted.
+	// declared is worked out once in a reconcile, so that the names written are those that the config's allow rules checked.
 	declared *declaration
 	// sent is true once this reconcile has given the worker the declared code.
 	sent bool
@@ -44,7 +44,7 @@ func (e *component) Observe(ctx context.Context) (converge.Plan, error) {
 		return converge.Plan{Exists: true, Owned: e.Owned}, nil
 	}
 
-	mismatch := respell(wanted, found)
+	mismatch := matchSpelling(wanted, found)
 	rules := e.rules
 	if found.Text(deadLetterTopic) != "" && !rules[maxMessageRetries].Fixed {
 		// The worker refuses a dead-letter topic without a limit, and cannot un-set the topic.
@@ -81,7 +81,7 @@ func (e *component) wanted(ctx context.Context, found document.Object) (wanted d
 	for _, from := range e.common.ConfigsFrom {
 		e.Redact(stored.Text(from.Key))
 		if value, err := e.Secret(ctx, "configsFrom", from.SecretKeyRef); err == nil {
-			configs.Set(document.JSON(chomp(value)), from.Key)
+			configs.Set(document.JSON(trimLineBreak(value)), from.Key)
 		} else {
 			configs.Set(stored.Get(from.Key), from.Key)
 			missing = errors.Join(missing, err)
@@ -91,17 +91,18 @@ func (e *component) wanted(ctx context.Context, found document.Object) (wanted d
 	return wanted, missing
 }
 
-// chomp drops the line break that a Secret gets from a file or from echo. A text of several lines, such as PEM, keeps it.
-func chomp(value string) string {
+// trimLineBreak drops the line break that a Secret gets from a file or from echo. A text of several lines, such as PEM,
+// keeps it.
+func trimLineBreak(value string) string {
 	if line := strings.TrimRight(value, "\r\n"); !strings.Contains(line, "\n") {
 		return line
 	}
 	return value
 }
 
-// respell gives the wanted topics the worker's spelling, which is that of whoever created them there.
-// It returns an error, and gives up on the inputs, if they are other ones.
-func respell(wanted, found document.Object) error {
+// matchSpelling rewrites the wanted topic names as the worker has them, short or full, so that spelling is no difference.
+// If the worker has other inputs, it keeps those and returns an error, since inputs cannot change.
+func matchSpelling(wanted, found document.Object) error {
 	for _, path := range topicPaths {
 		if fullName(found.Text(path...)) == wanted.Text(path...) {
 			wanted.Set(found.Get(path...), path...)

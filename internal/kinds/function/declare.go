@@ -23,7 +23,7 @@ import (
 // A declaration is a spec in the form that the worker reports.
 type declaration struct {
 	wanted document.Object
-	// mentions are the Pulsar names in it, which allow must admit.
+	// mentions are the Pulsar names in it, which the config's allow rules must admit.
 	mentions []pulsar.Name
 	problems []error
 }
@@ -32,7 +32,7 @@ func (d *declaration) refuse(field, format string, args ...any) {
 	d.problems = append(d.problems, reason.New(v1alpha1.ReasonInvalidSpec, "%s: %w", field, fmt.Errorf(format, args...)))
 }
 
-// declare translates all of a spec but the values of configsFrom.
+// declare translates a spec, except for the values of configsFrom.
 func declare(ctx context.Context, s *converge.Subject, v view) declaration {
 	d := declaration{wanted: maps.Clone(v.settings)}
 	d.reference(ctx, s, "logTopic", v.common.LogTopicRef)
@@ -58,7 +58,7 @@ func declare(ctx context.Context, s *converge.Subject, v view) declaration {
 	d.configs(v)
 	d.window()
 	if d.wanted.Text("processingGuarantees") == "EFFECTIVELY_ONCE" {
-		// The worker keeps order whatever it is sent, and says so only for a sink.
+		// The worker then keeps order whatever retainOrdering says, and reports that only for a sink.
 		delete(d.wanted, "retainOrdering")
 	}
 	return d
@@ -112,7 +112,7 @@ func (d *declaration) inputs(referenced []pulsar.Name) {
 	for _, key := range slices.Sorted(maps.Keys(declared.InputSpecs)) {
 		spec := declared.InputSpecs[key]
 		add(inputSpecs, key, spec.RegexPattern != nil && *spec.RegexPattern || pattern != "" && fullName(key) == fullName(pattern), spec)
-		// The Java consumer loads these over its own settings, so they could name topics that allow never saw.
+		// The Java consumer lets these override its own settings, so they could name topics that the allow rules never checked.
 		for _, property := range []string{"topicNames", "topicsPattern", "subscriptionName", "deadLetterPolicy"} {
 			if _, given := spec.ConsumerProperties[property]; given {
 				d.refuse(inputSpecs, "consumerProperties cannot set %s; use the field for it", property)
@@ -181,7 +181,7 @@ func (d *declaration) code(field string) {
 		}
 		d.mentions = append(d.mentions, name)
 	default:
-		// Such a URL can reach any namespace's packages, so it is in none: only a rule without pulsarNamespaces admits it.
+		// Such a URL can reach the packages of any namespace, so only a rule without pulsarNamespaces admits it.
 		d.mentions = append(d.mentions, pulsar.Name{Local: field + " from a " + scheme + " URL"})
 	}
 }
@@ -224,7 +224,7 @@ func (d *declaration) configs(v view) {
 	}
 }
 
-// window spells out the sliding interval. The worker would fill it in once, and not follow a new length.
+// window sets the default sliding interval. The worker would fill it in once, and not update it when the length changes.
 func (d *declaration) window() {
 	for length, interval := range map[string]string{"windowLengthCount": "slidingIntervalCount", "windowLengthDurationMs": "slidingIntervalDurationMs"} {
 		window := d.wanted.Child(windowConfig)

@@ -13,8 +13,8 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
 )
 
-// A worker cleans up by the config that an instance last started with, which it never shows.
-// So the ownership record keeps this entry once the stored config was seen to ask for it.
+// Whether a worker deletes the subscriptions depends on the config that an instance last started with, which it never
+// shows. So the record of owned fields keeps this entry once cleanupSubscription: true has been seen.
 const cleanupSeen = cleanupSubscription + "/seen"
 
 func (e *component) mayCleanUp(found document.Object) bool {
@@ -48,7 +48,7 @@ func (e *component) storeCleanup(ctx context.Context, w *converge.Writer, found 
 	}
 	next := maps.Clone(found)
 	next.Set(document.JSON(cleanup), cleanupSubscription)
-	// The worker forgets which built-in function it runs. Any other code is left alone: allow may not have admitted it.
+	// The worker forgets which built-in function it runs. Other code is not sent, since the allow rules may not have admitted it.
 	if jar := e.settings.Text("jar"); isBuiltin(jar) {
 		next.Set(document.JSON(jar), "jar")
 	}
@@ -63,15 +63,15 @@ func (e *component) storeCleanup(ctx context.Context, w *converge.Writer, found 
 	return nil
 }
 
-// keepSubscriptions has every instance start with cleanupSubscription: false. The update restarts them
-// some time after its answer, and only seeing them stop and start proves that this has happened.
+// keepSubscriptions restarts every instance with cleanupSubscription: false. An update restarts them too, but only some
+// time after the worker has answered, so this stops and starts them itself and waits for both.
 func (e *component) keepSubscriptions(ctx context.Context, w *converge.Writer, found document.Object) error {
 	s, err := e.readStatus(ctx)
 	if err != nil {
 		return err
 	}
 	if !s.started() {
-		// Starting what someone has stopped is not the provider's call.
+		// The provider does not start instances that someone has stopped.
 		return converge.Blocked(errors.New("the worker would delete the subscriptions of instances that are stopped"),
 			"Start them, or declare cleanupSubscription: true to discard the backlog")
 	}

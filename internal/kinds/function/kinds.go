@@ -1,4 +1,4 @@
-// Package function is the kinds that the functions worker runs: Sink, Source and Function.
+// Package function implements the kinds that the functions worker runs: Sink, Source and Function.
 package function
 
 import (
@@ -25,7 +25,7 @@ type kind struct {
 	rules document.Table
 }
 
-// A view is one resource of any of the kinds.
+// A view gives the shared code one way to read a Sink, a Source or a Function.
 type view struct {
 	kind
 	common    *v1alpha1.Component
@@ -34,7 +34,7 @@ type view struct {
 	settings  document.Object
 	values    map[string]extv1.JSON
 	resources *v1alpha1.Resources
-	// output is the setting that outputRef stands for.
+	// output is the setting that outputRef fills.
 	output    string
 	outputRef *xpv2.NamespacedReference
 	// show sets status.atProvider.

@@ -4,7 +4,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/converge/document"
 )
 
-// Settings that the code beside the tables refers to.
+// Settings that are also used outside the tables.
 const (
 	inputs              = "inputs"
 	topicsPattern       = "topicsPattern"
@@ -17,8 +17,8 @@ const (
 	windowConfig        = "windowConfig"
 )
 
-// An update keeps each top-level setting that it leaves out, and takes "" for left out.
-// So such a setting is Kept unless some value un-sets it. Objects are replaced whole.
+// In an update, the worker keeps each top-level setting that is missing or "". So a setting is Kept unless there is a
+// value that un-sets it. The worker replaces nested objects whole.
 var (
 	kept    = document.Rule{Kept: true}
 	fixed   = document.Rule{Fixed: true}

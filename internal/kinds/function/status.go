@@ -25,7 +25,8 @@ func (e *component) readStatus(ctx context.Context) (status, error) {
 	return pulsar.Require[status](ctx, e.Direct, e.path(e.Name)+"/status")
 }
 
-// awaitStatus returns the first status that is done, or the last one in its time. The worker acts after it has answered.
+// awaitStatus polls until done is true or the time is up, and returns the last status. The worker starts and stops
+// instances only after it has answered the call.
 func (e *component) awaitStatus(ctx context.Context, done func(status) bool) (s status, err error) {
 	waited := wait.PollUntilContextTimeout(ctx, statusPoll, statusWithin, false, func(context.Context) (bool, error) {
 		s, err = e.readStatus(ctx)
@@ -44,8 +45,8 @@ func (e *component) status(ctx context.Context) (status, error) {
 	return e.readStatus(ctx)
 }
 
-// report fills status.atProvider, and says so if an instance does not run. A status that cannot be read counts
-// as that, so that it does not hold back the change or the deletion that would mend it.
+// report fills status.atProvider, and returns notRunning if an instance does not run. A status that cannot be read counts
+// as not running rather than as an error, so that it does not block the update or deletion that would fix it.
 func (e *component) report(ctx context.Context, c document.Comparison, found document.Object) (notRunning, err error) {
 	state := v1alpha1.ComponentState{Name: e.Name.String(), ConfigKeys: found.Child(e.configs).Keys()}
 	switch s, err := e.status(ctx); {
@@ -53,17 +54,17 @@ func (e *component) report(ctx context.Context, c document.Comparison, found doc
 		notRunning = reason.New(v1alpha1.ReasonNotRunning, "cannot tell whether the instances run: %w", err)
 	case !s.running():
 		notRunning = reason.New(v1alpha1.ReasonNotRunning, "%d of %d instances run: %s",
-			s.NumRunning, s.NumInstances, cmp.Or(headline(s.failure()), "the others are starting, or were stopped by hand"))
+			s.NumRunning, s.NumInstances, cmp.Or(withoutStackTrace(s.failure()), "the others are starting, or were stopped by hand"))
 		fallthrough
 	default:
 		state.NumInstances, state.NumRunning = &s.NumInstances, &s.NumRunning
-		state.LastError = e.Clean(headline(cmp.Or(s.failure(), s.latestException())))
+		state.LastError = e.Clean(withoutStackTrace(cmp.Or(s.failure(), s.latestException())))
 	}
 	return notRunning, e.show(state, e.shown(c, found))
 }
 
-// headline drops a Java stack trace.
-func headline(text string) string {
+// withoutStackTrace cuts a Java stack trace off an error's text.
+func withoutStackTrace(text string) string {
 	text, _, _ = strings.Cut(text, "\n\tat ")
 	return text
 }

@@ -19,8 +19,8 @@ func (k kind) path(name pulsar.Name) string {
 	return fmt.Sprintf("/admin/v3/%ss/%s/%s/%s", k.noun, pulsar.Escape(name.Tenant), pulsar.Escape(name.Namespace), pulsar.Escape(name.Local))
 }
 
-// submit creates or updates. The admin library cannot: it sends an omitted boolean as false, and an
-// update would lose the settings that its structs lack, such as a producer's batching.
+// submit creates or updates a component. It does not use the admin library, which sends an omitted boolean as false, and
+// whose update would lose the settings that its structs lack, such as a producer's batching.
 func (k kind) submit(ctx context.Context, c *pulsar.Client, method string, name pulsar.Name, config document.Object) error {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
