@@ -81,7 +81,9 @@ func (c *controller) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		p.forget()
 		return result, client.IgnoreNotFound(err)
 	}
-	p.count()
+	if p.count(); p.settled {
+		p.surveys.Delete(p.id)
+	}
 	return p.schedule(result, err)
 }
 
@@ -95,9 +97,7 @@ func (p *pass) count() {
 		blocked = 1
 	}
 	p.Metrics.blocked.set(p.id, blocked)
-	if p.Metrics.held.set(p.id, p.held); p.held == 0 {
-		p.surveys.Delete(p.id)
-	}
+	p.Metrics.held.set(p.id, p.held)
 }
 
 // load reads the resource, and gives it back the finalizer and annotations that kubectl replace takes away.
