@@ -9,6 +9,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
@@ -23,6 +24,11 @@ type Query struct {
 	// Name is that of a reference. A selector has Matches in its place.
 	Name    string
 	Matches func(other v1alpha1.Resource) bool
+	// Labels and Controller are what each match of a selector has, for a Scope that keeps an index.
+	Labels     map[string]string
+	Controller *metav1.OwnerReference
+	// One is true if a second name would be an error, so that a third need not be found.
+	One bool
 }
 
 // ResolveName works out the resource's full Pulsar name.
@@ -44,35 +50,36 @@ func (s *Subject) Resolve(ctx context.Context, link v1alpha1.Link) (pulsar.Name,
 		}
 		return name, nil
 	case link.Ref != nil:
-		names, err := s.referenced(ctx, link.Kind, link.Field+"Ref", *link.Ref)
-		return s.one(link.Field+"Ref", names, err)
+		return s.one(ctx, link.Field+"Ref", referenced(link.Kind, *link.Ref))
 	case link.Selector != nil:
-		names, err := s.selected(ctx, link.Kind, link.Field+"Selector", *link.Selector)
-		return s.one(link.Field+"Selector", names, err)
+		return s.one(ctx, link.Field+"Selector", s.selected(link.Kind, *link.Selector))
 	}
 	return pulsar.Name{}, nil
 }
 
 // one picks the only name that was found. A second match must not move a resource that has its parent already.
-func (s *Subject) one(field string, names []pulsar.Name, err error) (pulsar.Name, error) {
-	switch pinned, _ := s.Kind().Annotated(s.Resource); {
+func (s *Subject) one(ctx context.Context, field string, q Query) (pulsar.Name, error) {
+	pinned, _ := s.Kind().Annotated(s.Resource)
+	q.One = pinned == pulsar.Name{}
+	switch names, err := s.find(ctx, field, q); {
 	case slices.Contains(names, pinned.Parent()):
 		return pinned.Parent(), nil
 	case len(names) == 0:
 		return pulsar.Name{}, err
 	case len(names) > 1:
 		return pulsar.Name{}, reason.New(v1alpha1.ReasonReferenceNotReady, "%s: matches both %s and %s; it must match one", field, names[0], names[1])
+	default:
+		return names[0], nil
 	}
-	return names[0], nil
 }
 
 // ResolveAll returns the names that links stand for. It fails rather than return only some.
 func (s *Subject) ResolveAll(ctx context.Context, links v1alpha1.Links) (all []pulsar.Name, err error) {
 	if links.Selector != nil {
-		return s.selected(ctx, links.Kind, links.Field+"Selector", *links.Selector)
+		return s.find(ctx, links.Field+"Selector", s.selected(links.Kind, *links.Selector))
 	}
 	for _, ref := range links.Refs {
-		names, err := s.referenced(ctx, links.Kind, links.Field+"Refs", ref)
+		names, err := s.find(ctx, links.Field+"Refs", referenced(links.Kind, ref))
 		if err != nil {
 			return nil, err
 		}
@@ -98,15 +105,20 @@ func (s *Subject) LinkedClusters(ctx context.Context, links v1alpha1.Links) ([]s
 	return Sorted(names), nil
 }
 
-func (s *Subject) referenced(ctx context.Context, kind, field string, ref xpv2.NamespacedReference) ([]pulsar.Name, error) {
-	return s.find(ctx, field, Query{Kind: kind, Namespace: ref.Namespace, Name: ref.Name})
+func referenced(kind string, ref xpv2.NamespacedReference) Query {
+	return Query{Kind: kind, Namespace: ref.Namespace, Name: ref.Name}
 }
 
-func (s *Subject) selected(ctx context.Context, kind, field string, selector xpv2.NamespacedSelector) ([]pulsar.Name, error) {
+func (s *Subject) selected(kind string, selector xpv2.NamespacedSelector) Query {
 	wanted, siblingsOnly := labels.SelectorFromValidatedSet(selector.MatchLabels), ptr.Deref(selector.MatchControllerRef, false)
-	return s.find(ctx, field, Query{Kind: kind, Namespace: selector.Namespace, Matches: func(other v1alpha1.Resource) bool {
+	q := Query{Kind: kind, Namespace: selector.Namespace, Labels: selector.MatchLabels, Matches: func(other v1alpha1.Resource) bool {
 		return wanted.Matches(labels.Set(other.GetLabels())) && (!siblingsOnly || meta.HaveSameController(s.Resource, other))
-	}})
+	}}
+	if siblingsOnly {
+		// With no controller it has no sibling, and an index has nothing under the empty reference.
+		q.Controller = cmp.Or(metav1.GetControllerOf(s.Resource), &metav1.OwnerReference{})
+	}
+	return q
 }
 
 func (s *Subject) find(ctx context.Context, field string, q Query) ([]pulsar.Name, error) {
