@@ -115,7 +115,9 @@ func matchSpelling(wanted, found document.Object) error {
 		names[i] = fullName(key)
 		respelt.Set(specs.Get(names[i]), key)
 	}
-	wanted.Set(document.JSON(respelt), inputSpecs)
+	if specs != nil {
+		wanted.Set(document.JSON(respelt), inputSpecs)
+	}
 	if names = converge.Sorted(names); specs != nil && !slices.Equal(names, specs.Keys()) {
 		return document.Immutable(inputs, converge.List(names), converge.List(specs.Keys()))
 	}
