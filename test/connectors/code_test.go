@@ -19,11 +19,13 @@ func TestCodeIsSentToAFunctionThatSomeoneElseCreatedAfterAFailedCreate(t *testin
 		return nil
 	})
 	s.Apply(`{apiVersion: ` + testenv.APIVersion + `, kind: ProviderConfig, metadata: {name: proxy}, spec: {webServiceURL: "` + proxy.URL + `"}}`)
+	upload(t, s.Name+"/shop/code/v1")
 	upload(t, s.Name+"/shop/code/v2")
 	function := s.Apply(s.manifest("Function", "jar: 'function://$NS/shop/code@v2', inputs: [$NS/shop/in]", "providerConfigRef: {kind: ProviderConfig, name: proxy}"))
 	function.WaitFor("Ready=False", "BrokerError")
 
-	s.byHand(http.MethodPost, "Function", `{"jar": "builtin://test", "inputs": ["persistent://$NS/shop/in"]}`)
+	postForm(t, http.MethodPost, s.path("Function"), part{"url", "text/plain", s.expand("function://$NS/shop/code@v1")},
+		part{"functionConfig", "application/json", s.expand(`{"jar": "function://$NS/shop/code@v1", "inputs": ["persistent://$NS/shop/in"]}`)})
 	function.WaitReady()
 	sent := func(r testenv.AdminRequest) bool { return r.Method == http.MethodPut && r.Status/100 == 2 }
 	if writes := s.admin.Writes(s.path("Function")); !slices.ContainsFunc(writes, sent) {

@@ -166,6 +166,12 @@ func anOddNameIsNoticed(t *testing.T) {
 	topic.WaitFor("Ready=False", "Migrated")
 	grant.Delete().WaitGone()
 	f.Expect(f.shop, "auth_policies: {destination_auth: {'topic://"+f.Name+"/shop/a b': null}}")
+
+	// A topic that takes messages was not migrated, whatever else has its name.
+	namesake := f.Managed("Topic", "namesake", "namespace: $NS/shop, name: 'c d', partitions: 2").WaitReady()
+	f.Put(f.scalablePath("c%20d"), "")
+	f.expectAtRest(namesake)
+	namesake.WaitReady()
 }
 
 func anUnknownNewBrokerIsAsked(t *testing.T) {
