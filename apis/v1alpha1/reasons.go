@@ -56,6 +56,8 @@ const (
 	ReasonNotRunning xpv2.ConditionReason = "NotRunning"
 	// ReasonDeletionBlocked means that deletion waits.
 	ReasonDeletionBlocked xpv2.ConditionReason = "DeletionBlocked"
+	// ReasonDeletionIncomplete means that Pulsar began to delete the namespace and did not finish.
+	ReasonDeletionIncomplete xpv2.ConditionReason = "DeletionIncomplete"
 	// ReasonPaused means that this generation was not checked, because the resource is paused.
 	ReasonPaused xpv2.ConditionReason = "Paused"
 	// ReasonProviderError means any other failure, such as a refusal by the API server.

@@ -69,6 +69,9 @@ type SubscriptionStatus struct {
 	// What the broker holds.
 	// +optional
 	AtProvider SubscriptionObservation `json:"atProvider,omitzero"`
+	// What to put back should a delete or a repair stop half way. It is set only around those.
+	// +optional
+	Restore *Restore `json:"restore,omitempty"`
 }
 
 // A Subscription is a durable subscription, which keeps messages until they are acknowledged.

@@ -76,9 +76,12 @@ type TopicObservation struct {
 	// The full name.
 	// +optional
 	Name string `json:"name,omitempty"`
-	// The number of partitions. 0 is a non-partitioned topic.
+	// The number of partitions. 0 is a non-partitioned topic. A missing topic keeps the number that it will come back with.
 	// +optional
 	Partitions *int32 `json:"partitions,omitempty"`
+	// The topic that this one is a shadow of.
+	// +optional
+	ShadowSource string `json:"shadowSource,omitempty"`
 	// True if the spec has no inactiveTopicPolicies, and the topic's own policy keeps the broker from deleting it.
 	// +optional
 	IdleProtection bool `json:"idleProtection,omitempty"`
@@ -119,6 +122,9 @@ type TopicStatus struct {
 	// What the broker holds.
 	// +optional
 	AtProvider TopicObservation `json:"atProvider,omitzero"`
+	// What to put back should a delete or a repair stop half way. It is set only around those.
+	// +optional
+	Restore *Restore `json:"restore,omitempty"`
 }
 
 // A Topic is a Pulsar topic, with its policies and schema.

@@ -42,6 +42,10 @@ type Subject struct {
 	WasOwner bool
 	// Created is true once this reconcile has created the external resource.
 	Created bool
+	// Lost is set by a Create that replaces what was deleted behind the provider's back. It says what has not come back.
+	Lost string
+	// Checkpoint stores the resource's status at once. It is nil where nothing is written.
+	Checkpoint func(ctx context.Context) error
 
 	Kinds Kinds
 	Scope Scope

@@ -389,6 +389,74 @@ spec:
                 - cluster
                 - name
                 type: object
+              restore:
+                description: What to put back should a delete or a repair stop half
+                  way. It is set only around those.
+                properties:
+                  grants:
+                    description: The grants on the topic and its partitions.
+                    items:
+                      description: A SavedGrant is a grant as it was.
+                      properties:
+                        actions:
+                          description: What the role was allowed to do.
+                          items:
+                            type: string
+                          type: array
+                        declared:
+                          description: True if a Grant resource declared it.
+                          type: boolean
+                        role:
+                          description: The role.
+                          type: string
+                        topic:
+                          description: The short name of the topic or partition.
+                          type: string
+                      required:
+                      - actions
+                      - role
+                      - topic
+                      type: object
+                    type: array
+                  subscriptions:
+                    description: The durable subscriptions.
+                    items:
+                      description: A SavedSubscription is a subscription as it was.
+                      properties:
+                        name:
+                          description: Its name.
+                          type: string
+                        partitions:
+                          description: The partitions that had it, unless all did.
+                          items:
+                            type: integer
+                          type: array
+                        positions:
+                          description: The ledger and entry up to which it had acknowledged,
+                            for each partition. Without one, it starts at the earliest
+                            message.
+                          items:
+                            type: string
+                          type: array
+                        properties:
+                          additionalProperties:
+                            type: string
+                          description: Its properties.
+                          type: object
+                        replicated:
+                          description: Whether its position was kept in step across
+                            clusters.
+                          type: boolean
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  until:
+                    description: Until this time, a delete that got no answer may
+                      still take effect.
+                    format: date-time
+                    type: string
+                type: object
             type: object
         required:
         - spec

@@ -1453,7 +1453,8 @@ spec:
                     type: object
                   partitions:
                     description: The number of partitions. 0 is a non-partitioned
-                      topic.
+                      topic. A missing topic keeps the number that it will come back
+                      with.
                     format: int32
                     type: integer
                   persistencePolicies:
@@ -1564,6 +1565,9 @@ spec:
                     description: Whether producers without a schema are refused on
                       a topic that has one.
                     type: boolean
+                  shadowSource:
+                    description: The topic that this one is a shadow of.
+                    type: string
                   shadowTopics:
                     description: The full names of existing shadow topics that mirror
                       this one.
@@ -1693,6 +1697,74 @@ spec:
                 required:
                 - cluster
                 - name
+                type: object
+              restore:
+                description: What to put back should a delete or a repair stop half
+                  way. It is set only around those.
+                properties:
+                  grants:
+                    description: The grants on the topic and its partitions.
+                    items:
+                      description: A SavedGrant is a grant as it was.
+                      properties:
+                        actions:
+                          description: What the role was allowed to do.
+                          items:
+                            type: string
+                          type: array
+                        declared:
+                          description: True if a Grant resource declared it.
+                          type: boolean
+                        role:
+                          description: The role.
+                          type: string
+                        topic:
+                          description: The short name of the topic or partition.
+                          type: string
+                      required:
+                      - actions
+                      - role
+                      - topic
+                      type: object
+                    type: array
+                  subscriptions:
+                    description: The durable subscriptions.
+                    items:
+                      description: A SavedSubscription is a subscription as it was.
+                      properties:
+                        name:
+                          description: Its name.
+                          type: string
+                        partitions:
+                          description: The partitions that had it, unless all did.
+                          items:
+                            type: integer
+                          type: array
+                        positions:
+                          description: The ledger and entry up to which it had acknowledged,
+                            for each partition. Without one, it starts at the earliest
+                            message.
+                          items:
+                            type: string
+                          type: array
+                        properties:
+                          additionalProperties:
+                            type: string
+                          description: Its properties.
+                          type: object
+                        replicated:
+                          description: Whether its position was kept in step across
+                            clusters.
+                          type: boolean
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  until:
+                    description: Until this time, a delete that got no answer may
+                      still take effect.
+                    format: date-time
+                    type: string
                 type: object
             type: object
         required:

@@ -54,10 +54,17 @@ func parallelScene(t *testing.T) *scene {
 	return newScene(t, shared)
 }
 
+// alone is the scope of a resource with no other around it.
+type alone struct{ converge.Scope }
+
+func (alone) Owners(context.Context, string, pulsar.Name) ([]v1alpha1.Resource, error) {
+	return nil, nil
+}
+
 // apply runs one write as the provider would, for a resource that stands for a name.
 func (s *scene) apply(mg v1alpha1.Resource, name pulsar.Name, write func(converge.External) func(context.Context, *converge.Writer) error) error {
-	subject := converge.NewSubject(mg, kinds.All, nil)
-	subject.Name = name
+	subject := converge.NewSubject(mg, kinds.All, alone{})
+	subject.Name, subject.Checkpoint = name, func(context.Context) error { return nil }
 	subject.Broker = converge.Broker{
 		Cache: cache.ForOneRun().Reader("", s.client, name), Direct: s.client.Direct, Release: pulsar.Release(testenv.PulsarVersion()),
 	}

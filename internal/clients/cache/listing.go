@@ -17,6 +17,8 @@ type listed struct {
 	partitioned bool
 	// seen is one more than the highest partition that exists. Idle partitions may have been collected.
 	seen int32
+	// present counts the partitions that exist.
+	present int32
 }
 
 func list(ctx context.Context, r pulsar.Reader, namespace pulsar.Name) (listing, error) {
@@ -41,10 +43,24 @@ func list(ctx context.Context, r pulsar.Reader, namespace pulsar.Name) (listing,
 			topics[name] = topic
 		} else if ok {
 			topic.seen = max(topic.seen, int32(index)+1)
+			topic.present++
 			topics[name] = topic
 		}
 	}
 	return topics, nil
+}
+
+// LacksPartition reports whether one of a persistent topic's partitions does not exist. It costs no call of its
+// own while this poll's list has them all. Unless it is polling, it reads the list again before it says yes.
+func (r *Reader) LacksPartition(ctx context.Context, topic pulsar.Name, partitions int32) (bool, error) {
+	lacks := func(topics listing) bool {
+		return topics[topic.Topic].partitioned && topics[topic.Topic].present < partitions
+	}
+	if suspected := lacks(r.listing(ctx)); !suspected || r.polling {
+		return suspected, nil
+	}
+	now, err := list(ctx, r.broker, topic)
+	return lacks(now), err
 }
 
 // ChangeLog is the topic in which brokers keep a namespace's topic policies.

@@ -10,8 +10,17 @@ type Fence func(ctx context.Context) error
 
 type fenceKey struct{}
 
-// WithFence makes every write under the returned context pass the fence first.
+// WithFence makes every write under the returned context pass the fence first, after any that ctx has already.
 func WithFence(ctx context.Context, fence Fence) context.Context {
+	if outer, _ := ctx.Value(fenceKey{}).(Fence); outer != nil {
+		inner := fence
+		fence = func(ctx context.Context) error {
+			if err := outer(ctx); err != nil {
+				return err
+			}
+			return inner(ctx)
+		}
+	}
 	return context.WithValue(ctx, fenceKey{}, fence)
 }
 

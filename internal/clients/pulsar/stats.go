@@ -13,12 +13,25 @@ type PartitionStats struct {
 	// Missing is true for a partition that was never made, or that the broker collected while idle.
 	Missing bool `json:"-"`
 
-	Publishers    []struct{}                   `json:"publishers"`
+	Publishers    []Publisher                  `json:"publishers"`
 	Subscriptions map[string]SubscriptionStats `json:"subscriptions"`
 	// Replication has an entry for each other cluster.
 	Replication map[string]struct {
 		Backlog int64 `json:"replicationBacklog"`
 	} `json:"replication"`
+}
+
+// A Publisher is a connected producer.
+type Publisher struct {
+	Name string `json:"producerName"`
+}
+
+// PartitionOf returns the name of one of a topic's count partitions, or of the topic if it has none.
+func (n Name) PartitionOf(count, i int) Name {
+	if count == 0 {
+		return n
+	}
+	return n.Partition(i)
 }
 
 // SubscriptionStats is the state of a subscription on one partition.

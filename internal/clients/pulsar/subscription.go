@@ -2,6 +2,7 @@ package pulsar
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"net/http"
 )
@@ -17,7 +18,9 @@ func (n Name) SubscriptionPath(subscription string, more ...string) string {
 
 // A NewSubscription says how a subscription starts.
 type NewSubscription struct {
-	Earliest   bool
+	Earliest bool
+	// After, if set, is the last ledger:entry to leave out.
+	After      string
 	Replicated bool
 	Properties map[string]string
 }
@@ -25,15 +28,20 @@ type NewSubscription struct {
 // Subscribe creates a durable subscription on each partition that lacks it, and makes missing partitions.
 // Where auto-creation is on, the broker would create a missing topic too, so check for it first.
 func (c *Client) Subscribe(ctx context.Context, topic Name, subscription string, s NewSubscription) error {
-	position := int64(math.MaxInt64)
-	if s.Earliest {
-		position = -1
+	var ledger, entry int64
+	switch _, err := fmt.Sscanf(s.After, "%d:%d", &ledger, &entry); {
+	case err == nil:
+		entry++
+	case s.Earliest:
+		ledger, entry = -1, -1
+	default:
+		ledger, entry = math.MaxInt64, math.MaxInt64
 	}
 	err := Send(ctx, c, http.MethodPut, topic.SubscriptionPath(subscription), struct {
 		Ledger     int64             `json:"ledgerId"`
 		Entry      int64             `json:"entryId"`
 		Properties map[string]string `json:"properties,omitempty"`
-	}{position, position, s.Properties})
+	}{ledger, entry, s.Properties})
 	if err != nil && Status(err) != http.StatusConflict {
 		return err
 	}

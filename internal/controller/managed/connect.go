@@ -38,7 +38,7 @@ func (p *pass) Disconnect(context.Context) error { return nil }
 
 func (p *pass) newSubject(mg v1alpha1.Resource) *converge.Subject {
 	s := converge.NewSubject(mg, kinds.All, p)
-	s.ShowAll = converge.IsObserver(mg)
+	s.ShowAll, s.Checkpoint = converge.IsObserver(mg), p.checkpoint
 	return s
 }
 

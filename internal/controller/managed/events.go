@@ -19,6 +19,7 @@ const (
 	eventDriftRepaired  = "DriftRepaired"
 	eventHandedOver     = "HandedOver"
 	eventRiskyChange    = "RiskyChange"
+	eventRecreated      = "Recreated"
 	eventUpdated        = "UpdatedExternalResource"
 )
 

@@ -12,6 +12,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -111,6 +112,9 @@ func (p *pass) Create(ctx context.Context, _ v1alpha1.Resource) (created xpmanag
 		return created, p.fail(p.createFailed(ctx, err))
 	}
 	p.subject.Created = true
+	if lost := p.subject.Lost; lost != "" {
+		p.event(corev1.EventTypeWarning, eventRecreated, "%s had been deleted in Pulsar, and was created again; %s", p.subject.Name, lost)
+	}
 	if converge.WasReady(p.before) {
 		p.repaired(converge.Change{Field: strings.ToLower(p.kind.Name), Found: "none", Wanted: p.subject.Name.String()})
 	}

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,6 +22,9 @@ func (e *entry) Delete(ctx context.Context, w *converge.Writer) error {
 	if local == e.Name.Local {
 		return converge.Blocked(fmt.Errorf("%s is the cluster that the config reaches", local), "Its brokers need the entry")
 	}
+	if err := e.checkTopology(ctx, local); err != nil {
+		return err
+	}
 	tenants, err := w.Admin(config.V2).Tenants().ListWithContext(ctx)
 	if err != nil {
 		return pulsar.Cause(err)
@@ -31,6 +35,21 @@ func (e *entry) Delete(ctx context.Context, w *converge.Writer) error {
 		}
 	}
 	return pulsar.IgnoreNotFound(pulsar.Cause(w.Admin(config.V2).Clusters().DeleteWithContext(ctx, e.Name.Local)))
+}
+
+// checkTopology waits for the failure domains that the broker would delete with the entry, and for a list of peers that needs it.
+func (e *entry) checkTopology(ctx context.Context, local string) error {
+	domains, err := pulsar.Get[map[string]struct{}](ctx, e.Direct, pulsar.Path("clusters", e.Name.Local, "failureDomains"))
+	if len(domains) > 0 {
+		return converge.Blocked(fmt.Errorf("the cluster has failure domains: %s", converge.Some(slices.Collect(maps.Keys(domains)))), converge.AdviceEmpty)
+	} else if ignoreRefusal(err) != nil {
+		return err
+	}
+	peers, err := pulsar.Get[[]string](ctx, e.Direct, pulsar.Path("clusters", local, "peers"))
+	if slices.Contains(peers, e.Name.Local) {
+		return converge.Blocked(fmt.Errorf("%s redirects clients to it", local), "Take it out of that cluster's peers")
+	}
+	return ignoreRefusal(err)
 }
 
 func (e *entry) checkTenant(ctx context.Context, tenant pulsar.Name) error {
@@ -54,12 +73,18 @@ func (e *entry) checkTenant(ctx context.Context, tenant pulsar.Name) error {
 }
 
 func (e *entry) checkNamespace(ctx context.Context, namespace pulsar.Name) error {
-	if err := e.checkList(ctx, "namespace", namespace); err != nil {
+	document, err := e.Direct.Document(ctx, namespace)
+	switch {
+	case err != nil:
 		return err
+	case slices.Contains(document.Replicated, e.Name.Local):
+		return e.listed("namespace", namespace, "replicates to")
+	case slices.Contains(document.Allowed, e.Name.Local):
+		return e.listed("namespace", namespace, "allows")
 	}
 	list := pulsar.Path(pulsar.Persistent, namespace.Tenant, namespace.Namespace)
 	var topics []pulsar.Name
-	for _, path := range []string{list, list + "/partitioned"} {
+	for _, path := range []string{list, list + "/partitioned", pulsar.Path(pulsar.NonPersistent, namespace.Tenant, namespace.Namespace, "partitioned")} {
 		names, err := pulsar.Require[[]string](ctx, e.Direct, path)
 		if err != nil {
 			return ignoreRefusal(err)
@@ -72,17 +97,20 @@ func (e *entry) checkNamespace(ctx context.Context, namespace pulsar.Name) error
 		}
 	}
 	return pulsar.Each(ctx, len(topics), func(ctx context.Context, i int) error {
-		return ignoreRefusal(e.checkList(ctx, "topic", topics[i]))
+		for _, query := range []string{"", converge.Global} {
+			clusters, err := pulsar.Get[[]string](ctx, e.Direct, topics[i].Path("replication")+query)
+			if slices.Contains(clusters, e.Name.Local) {
+				return e.listed("topic", topics[i], "replicates to")
+			} else if ignoreRefusal(err) != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
-func (e *entry) checkList(ctx context.Context, noun string, name pulsar.Name) error {
-	clusters, err := pulsar.Get[[]string](ctx, e.Direct, name.Path("replication"))
-	if slices.Contains(clusters, e.Name.Local) {
-		return converge.Blocked(fmt.Errorf("the %s %s replicates to %s", noun, name, e.Name),
-			"Take the cluster out of its list, with allowClusterRemoval: true")
-	}
-	return err
+func (e *entry) listed(noun string, name pulsar.Name, verb string) error {
+	return converge.Blocked(fmt.Errorf("the %s %s %s %s", noun, name, verb, e.Name), "Take the cluster out of its list, with allowClusterRemoval: true")
 }
 
 // ignoreRefusal passes over topics that are gone, are served by another cluster, or can have no policies.

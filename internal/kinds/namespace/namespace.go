@@ -11,6 +11,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // Kind is Namespace.
@@ -35,7 +36,10 @@ type bundles struct {
 }
 
 func (n *namespace) Observe(ctx context.Context) (converge.Plan, error) {
-	found, err := pulsar.Require[bundles](ctx, n.Cache, n.Name.Path())
+	found, err := pulsar.Require[struct {
+		bundles
+		Deleted bool
+	}](ctx, n.Cache, n.Name.Path())
 	if pulsar.IgnoreNotFound(err) != nil {
 		return converge.Plan{}, err
 	}
@@ -49,6 +53,12 @@ func (n *namespace) Observe(ctx context.Context) (converge.Plan, error) {
 	if plan.Exists {
 		seen.Name, seen.Bundles = n.Name.String(), found.Bundles.Count
 		c.Show(policy.OfNamespace(&seen.NamespacePolicies))
+	} else if n.WasOwner {
+		seen.Bundles = n.mg.Status.AtProvider.Bundles // It comes back with as many.
+	}
+	if found.Deleted {
+		plan.Problems = append(plan.Problems, reason.New(v1alpha1.ReasonDeletionIncomplete,
+			"Pulsar began to delete the namespace and did not finish, so its topics cannot be used; delete it in Pulsar to have it created again, or delete this resource"))
 	}
 	n.mg.Status.AtProvider = seen
 	return plan, nil
@@ -58,7 +68,10 @@ func (n *namespace) Observe(ctx context.Context) (converge.Plan, error) {
 // values that every later write refuses.
 func (n *namespace) Create(ctx context.Context, w *converge.Writer) error {
 	var body bundles
-	body.Bundles.Count = ptr.Deref(n.mg.Spec.ForProvider.Bundles, 0)
+	last := n.mg.Status.AtProvider.Bundles
+	if body.Bundles.Count = ptr.Deref(n.mg.Spec.ForProvider.Bundles, last); last > 0 {
+		n.Lost = "it is empty: its topics are gone, and so are the grants and policies that nothing declares"
+	}
 	return w.Locked(ctx, n.Name, func() error {
 		if err := pulsar.Send(ctx, w.Client, http.MethodPut, n.Name.Path(), body); err != nil {
 			return err

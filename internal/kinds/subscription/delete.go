@@ -1,9 +1,12 @@
 package subscription
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"net/url"
 	"strconv"
+	"time"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -24,30 +27,58 @@ func (s *subscription) Delete(ctx context.Context, w *converge.Writer) error {
 		return pulsar.IgnoreNotFound(err)
 	}
 	forced := s.spec.DeletionGuard == v1alpha1.GuardNone
-	if !forced {
-		if err := s.check(ctx, count, migrated); err != nil {
-			return err
+	return converge.Deletion{
+		Restorer: s.Restorer(topic, count, &s.mg.Status.Restore),
+		Forced:   forced,
+		Check: func(ctx context.Context) (converge.Clearance, error) {
+			if forced {
+				return converge.Clearance{}, nil
+			}
+			return s.check(ctx, count, migrated)
+		},
+		Send: func(ctx context.Context) error {
+			// One call for the whole topic answers 404 if any partition lacks the subscription, whatever became of the others.
+			// No call is abandoned when another fails, since it could then take effect after the restore.
+			failed := make([]error, max(count, 1))
+			_ = pulsar.Each(ctx, len(failed), func(ctx context.Context, i int) error {
+				failed[i] = w.Delete(ctx, topic.PartitionOf(count, i).SubscriptionPath(s.Name.Local)+"?force="+strconv.FormatBool(forced))
+				return nil
+			})
+			err := cmp.Or(failed...)
+			if err == nil && migrated && s.unreachable() == nil {
+				err = s.deleteMigrated(ctx, w)
+			}
+			return converge.BlockedIfRefused(err, converge.AdviceDisconnect)
+		},
+	}.Run(ctx, w)
+}
+
+// positions returns where the subscription stands on each partition. One that cannot be read is empty.
+func (s *subscription) positions(ctx context.Context, count int) []string {
+	positions := make([]string, count)
+	_ = pulsar.Each(ctx, count, func(ctx context.Context, i int) error {
+		stats, _ := pulsar.Get[struct {
+			Cursors map[string]struct{ MarkDeletePosition string }
+		}](ctx, s.Direct, s.Name.Parent().Partition(i).Path("internalStats"))
+		for escaped, cursor := range stats.Cursors {
+			if name, _ := url.QueryUnescape(escaped); name == s.Name.Local {
+				positions[i] = cursor.MarkDeletePosition
+			}
 		}
-	}
-	// One call for the whole topic answers 404 if any partition lacks the subscription, whatever became of the others.
-	err = pulsar.Each(ctx, max(count, 1), func(ctx context.Context, i int) error {
-		partition := topic
-		if count > 0 {
-			partition = topic.Partition(i)
-		}
-		return w.Delete(ctx, partition.SubscriptionPath(s.Name.Local)+"?force="+strconv.FormatBool(forced))
+		return nil
 	})
-	if err == nil && migrated && s.unreachable() == nil {
-		err = s.deleteMigrated(ctx, w)
-	}
-	return converge.BlockedIfRefused(err, converge.AdviceDisconnect)
+	return positions
 }
 
 // check waits for the backlog and the consumers that the guard protects.
-func (s *subscription) check(ctx context.Context, count int, migrated bool) error {
+func (s *subscription) check(ctx context.Context, count int, migrated bool) (cleared converge.Clearance, _ error) {
+	positions := s.positions(ctx, count)
+	if s.spec.DeletionGuard != v1alpha1.GuardClients {
+		cleared.ReadAt = time.Now()
+	}
 	partitions, err := s.Direct.Stats(ctx, s.Name.Parent(), count)
 	if err != nil {
-		return converge.BlockedUnchecked(err)
+		return cleared, converge.BlockedUnchecked(err)
 	}
 	var backlog, consumers bool
 	note := func(stats pulsar.SubscriptionStats) {
@@ -58,11 +89,11 @@ func (s *subscription) check(ctx context.Context, count int, migrated bool) erro
 	}
 	if migrated {
 		if err := s.unreachable(); err != nil {
-			return converge.BlockedUnchecked(err)
+			return cleared, converge.BlockedUnchecked(err)
 		}
 		found, err := s.Direct.ScalableSubscription(ctx, s.Name.Namesake(), s.Name.Local)
 		if err != nil {
-			return converge.BlockedUnchecked(err)
+			return cleared, converge.BlockedUnchecked(err)
 		}
 		if found != nil {
 			note(found.SubscriptionStats)
@@ -70,9 +101,15 @@ func (s *subscription) check(ctx context.Context, count int, migrated bool) erro
 	}
 	switch {
 	case backlog && s.spec.DeletionGuard != v1alpha1.GuardClients:
-		return converge.Blocked(errors.New("the subscription has backlog"), converge.AdviceDrain)
+		return cleared, converge.Blocked(errors.New("the subscription has backlog"), converge.AdviceDrain)
 	case consumers:
-		return converge.Blocked(errConsumer, converge.AdviceDisconnect)
+		return cleared, converge.Blocked(errConsumer, converge.AdviceDisconnect)
 	}
-	return nil
+	// With one partition, the delete either happens or does not.
+	for _, saved := range converge.SavedSubscriptions(partitions) {
+		if saved.Positions = positions; saved.Name == s.Name.Local && count > 1 {
+			cleared.Saved.Subscriptions = []v1alpha1.SavedSubscription{saved}
+		}
+	}
+	return cleared, nil
 }

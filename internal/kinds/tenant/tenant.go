@@ -65,22 +65,35 @@ func (t *tenant) Observe(ctx context.Context) (converge.Plan, error) {
 	} else if clusters != nil {
 		compare(policy.AllowedRow, seen.AllowedClusters, clusters, func(d *utils.TenantData) *[]string { return &d.AllowedClusters })
 	}
+	if last := t.mg.Status.AtProvider; !plan.Exists && t.WasOwner {
+		// It comes back with these, but for roles that were to be un-set.
+		if seen.AllowedClusters = last.AllowedClusters; !t.Owned.Has(adminRoles) {
+			seen.AdminRoles = last.AdminRoles
+		}
+	}
 	t.mg.Status.AtProvider = seen
 	return plan, nil
 }
 
-// Create creates the tenant, by default on every cluster that the broker knows.
+// Create creates the tenant, by default as it was before, or else on every cluster that the broker knows.
 func (t *tenant) Create(ctx context.Context, w *converge.Writer) error {
 	clusters, err := t.allowedClusters(ctx)
 	if err != nil {
 		return err
 	}
+	last, roles := t.mg.Status.AtProvider, t.mg.Spec.ForProvider.AdminRoles
+	if roles == nil {
+		roles = last.AdminRoles
+	}
 	if clusters == nil {
 		if clusters, err = t.Clusters(ctx); err != nil {
 			return fmt.Errorf("%s: %w", policy.AllowedRow, err)
 		}
+		if last.AllowedClusters != nil {
+			clusters = slices.DeleteFunc(clusters, func(name string) bool { return !slices.Contains(last.AllowedClusters, name) })
+		}
 	}
-	data := utils.TenantData{Name: t.Name.Tenant, AdminRoles: converge.Sorted(t.mg.Spec.ForProvider.AdminRoles), AllowedClusters: clusters}
+	data := utils.TenantData{Name: t.Name.Tenant, AdminRoles: converge.Sorted(roles), AllowedClusters: clusters}
 	switch err := w.Admin(config.V2).Tenants().CreateWithContext(ctx, data); {
 	case pulsar.IsForbidden(err):
 		return fmt.Errorf("creating a tenant needs a superuser: %w", pulsar.Cause(err))

@@ -1,11 +1,9 @@
 package topic
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"net/http"
-	"slices"
 	"time"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
@@ -13,126 +11,138 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
 
-// Delete deletes the topic with all its partitions, once the guard lets it. It takes the namespace's lock,
-// since the broker also drops the topic's grants from the namespace's document.
-func (t *topic) Delete(ctx context.Context, w *converge.Writer) error {
+// A deletion is one try at deleting a topic.
+type deletion struct {
+	*topic
+	w     *converge.Writer
+	count int
+	// forced cuts off the topic's clients. It never gives up what another topic holds.
+	forced bool
+	// isShadow is true if the topic stores nothing of its own.
+	isShadow bool
+	// sourceTopic, if set, exists and may share ledgers with the topic.
+	sourceTopic *pulsar.Name
+	// unloadOnly takes a non-persistent topic out of the broker's memory, which leaves its schema.
+	unloadOnly bool
+}
+
+// Delete deletes the topic with all its partitions, once the guard lets it and nothing else would be harmed.
+func (t *topic) Delete(ctx context.Context, w *converge.Writer) (err error) {
 	if err := t.checkNotMigrated(ctx); err != nil {
 		return err
 	}
-	c, topic, g := w.Client, t.Name, t.spec.DeletionGuard
-	count, err := c.PartitionCount(ctx, topic)
-	if err != nil {
+	d := &deletion{topic: t, w: w}
+	if d.count, err = w.PartitionCount(ctx, t.Name); err != nil {
 		return pulsar.IgnoreNotFound(err)
 	}
-	path := topic.Path()
-	if count > 0 {
-		path = topic.Path("partitions")
+	if t.Name.InSystemNamespace() && brokerTopic.MatchString(t.Name.Topic) {
+		return converge.Blocked(errors.New("the topic is one of Pulsar's own"), "The brokers need it")
 	}
-	if g == v1alpha1.GuardNone {
-		return w.Locked(ctx, topic, func() error { return c.Delete(ctx, path+"?force=true") })
-	}
-
-	partitions, err := checkTopic(ctx, c.Direct, topic, count, g)
-	if err != nil {
+	if err := d.findSource(ctx); err != nil {
 		return err
 	}
-	checked := time.Now()
-	return w.Locked(ctx, topic, func() error {
-		if time.Since(checked) > staleAfter {
-			if partitions, err = checkTopic(ctx, c.Direct, topic, count, g); err != nil {
-				return err
-			}
-		}
-		err := c.Delete(ctx, path)
-		// A call that timed out may still be deleting, and would leave restored partitions with no topic.
-		timedOut := errors.Is(err, context.DeadlineExceeded) || pulsar.Status(err) == http.StatusGatewayTimeout
-		if err != nil && !timedOut && count > 0 && topic.Domain == pulsar.Persistent {
-			return errors.Join(refusedTopic(err), restore(ctx, c, topic, partitions))
-		}
-		return refusedTopic(err)
-	})
+	d.forced = t.spec.DeletionGuard == v1alpha1.GuardNone && d.sourceTopic == nil
+	t.forgetRevoked(ctx)
+	err = converge.Deletion{Restorer: t.Restorer(t.Name, d.count, &t.mg.Status.Restore), Forced: d.forced, Check: d.check, Send: d.send}.Run(ctx, w)
+	if err == nil && d.sourceTopic != nil {
+		// A client may have loaded the shadow at the last moment, and so shown it the source's new ledger.
+		_ = unload(ctx, w, *d.sourceTopic)
+	}
+	return err
 }
 
-// staleAfter is how long a delete may wait for its lock before the topic is checked again.
-const staleAfter = 50 * time.Millisecond
-
-// checkTopic returns the partitions that exist, if all may go. The broker deletes them one by one, and stops for none.
-func checkTopic(ctx context.Context, c pulsar.Direct, topic pulsar.Name, count int, g v1alpha1.DeletionGuard) ([]pulsar.PartitionStats, error) {
-	partitions, err := c.Stats(ctx, topic, count)
+// check passes once all partitions may go. The broker deletes them one by one, and stops for none.
+func (d *deletion) check(ctx context.Context) (cleared converge.Clearance, err error) {
+	namespace, err := d.Direct.Document(ctx, d.Name)
 	if err != nil {
-		return nil, converge.BlockedUnchecked(err)
+		return cleared, unchecked("its namespace", err)
 	}
-	partitions = slices.DeleteFunc(partitions, func(p pulsar.PartitionStats) bool { return p.Missing })
-	if g != v1alpha1.GuardClients && topic.Domain == pulsar.Persistent {
-		if err := checkMessages(ctx, c, topic, partitions); err != nil {
-			return nil, err
+	if d.unloadOnly, err = d.checkSchema(ctx); err != nil {
+		return cleared, err
+	}
+	var listed []string
+	if d.Name.Domain == pulsar.Persistent {
+		// If the list cannot be read, the cursors that feed the shadows still name them.
+		listed, _ = listedShadows(ctx, d.Direct, d.Name)
+	}
+	if d.sourceTopic != nil {
+		if err := d.checkSource(ctx); err != nil {
+			return cleared, err
 		}
 	}
-	return partitions, checkUnused(partitions)
+
+	readAt := time.Now()
+	found, err := d.checkOwn(ctx)
+	if err != nil {
+		return cleared, err
+	}
+	cleared.Saved = v1alpha1.Restore{Subscriptions: converge.SavedSubscriptions(found.partitions), Grants: d.grants(ctx, namespace)}
+	fed := found.fedShadows()
+	if err := cmp.Or(d.checkClusters(ctx, namespace, cleared.Saved.Grants != nil), d.checkShadows(ctx, listed, fed)); err != nil {
+		return cleared, err
+	}
+	if d.messagesMatter() || len(fed) > 0 {
+		cleared.ReadAt = readAt
+	}
+
+	if !d.forced && len(listed)+len(fed) > 0 {
+		err = d.stopFeeding(ctx, len(listed) > 0)
+	}
+	if err == nil && d.sourceTopic != nil {
+		cleared.ReadAt, err = d.detach(ctx)
+	}
+	return cleared, err
 }
 
-func refusedTopic(err error) error {
-	return converge.BlockedIfRefused(err, "Stop its clients, its shadow topics and replication from other clusters, or set deletionGuard: None to force it")
+func (d *deletion) messagesMatter() bool {
+	return cmp.Or(d.spec.DeletionGuard, v1alpha1.GuardMessages) == v1alpha1.GuardMessages && d.Name.Domain == pulsar.Persistent
 }
 
-// checkUnused waits for what would make the broker refuse.
-func checkUnused(partitions []pulsar.PartitionStats) error {
-	var producers bool
-	var consumed, clusters []string
-	for _, p := range partitions {
-		producers = producers || len(p.Publishers) > 0
-		for name, s := range p.Subscriptions {
-			if len(s.Consumers) > 0 {
-				consumed = append(consumed, subscriber(name, s))
-			}
-		}
-		for cluster := range p.Replication {
-			clusters = append(clusters, cluster)
-		}
+// forcedPatience is how long a forced delete waits to see what it may have to restore.
+const forcedPatience = 5 * time.Second
+
+// checkOwn waits for what deletionGuard protects: the topic's own messages and clients.
+func (d *deletion) checkOwn(ctx context.Context) (contents, error) {
+	if d.forced {
+		ctx, cancel := context.WithTimeout(ctx, forcedPatience)
+		defer cancel()
+		found, _ := readContents(ctx, d.Direct, d.Name, d.count, false)
+		return found, nil
+	}
+	found, err := readContents(ctx, d.Direct, d.Name, d.count, d.messagesMatter())
+	if err != nil {
+		return found, converge.BlockedUnchecked(err)
+	}
+	if d.isShadow {
+		found.retained = nil
+	}
+	o := found.clients()
+	if o != nil && d.sourceTopic != nil {
+		o.advice = "Disconnect the clients, since a shadow in use cannot be parted from its source"
+	}
+	if d.messagesMatter() {
+		o = cmp.Or(found.messages(), o)
+	}
+	if o != nil {
+		return found, converge.Blocked(o.cause, o.advice)
+	}
+	return found, nil
+}
+
+func (d *deletion) send(ctx context.Context) error {
+	path := d.Name.Path()
+	if d.count > 0 {
+		path = d.Name.Path("partitions")
 	}
 	switch {
-	case clusters != nil:
-		return converge.Blocked(fmt.Errorf("the topic is replicated to %s", converge.Some(clusters)), converge.AdviceUnreplicate)
-	case producers:
-		return converge.Blocked(errors.New("a producer is connected"), converge.AdviceDisconnect)
-	case consumed != nil:
-		return converge.Blocked(fmt.Errorf("a consumer is connected (%s)", converge.Some(consumed)), converge.AdviceDisconnect)
+	case d.unloadOnly:
+		// Pulsar 3.0 lacks this call, and a broker may have topic policies off.
+		if err := d.w.Delete(ctx, d.Name.Path("policies")); err != nil && !pulsar.IsRefusal(err) {
+			return err
+		}
+		return unload(ctx, d.w, d.Name)
+	case d.forced:
+		return d.w.Delete(ctx, path+"?force=true")
 	}
-	return nil
-}
-
-// subscriber names a subscription, unless it is a reader's, whose name is new at each connection.
-func subscriber(name string, s pulsar.SubscriptionStats) string {
-	if s.Durable {
-		return "subscription " + name
-	}
-	return "a non-durable subscription"
-}
-
-// restore brings back the idle partitions that a failed delete has already removed. Their
-// subscriptions come back too, or what is published there next would be kept for nobody.
-func restore(ctx context.Context, c *pulsar.Client, topic pulsar.Name, before []pulsar.PartitionStats) error {
-	// Only its reply may have been lost.
-	_, err := c.PartitionCount(ctx, topic)
-	if err == nil {
-		_, err = c.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: topic.Path("createMissedPartitions")})
-	}
-	if err == nil {
-		err = pulsar.Each(ctx, len(before), func(ctx context.Context, i int) error {
-			for name, s := range before[i].Subscriptions {
-				if !s.Durable || name == pulsar.Compactor {
-					continue
-				}
-				start := pulsar.NewSubscription{Earliest: true, Replicated: s.Replicated, Properties: s.Properties}
-				if err := c.Subscribe(ctx, before[i].Name, name, start); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	if pulsar.IgnoreNotFound(err) != nil {
-		return fmt.Errorf("cannot restore any idle partitions that the broker removed: %w", err)
-	}
-	return nil
+	return converge.BlockedIfRefused(d.w.Delete(ctx, path), "Stop its clients, its shadow topics and replication from other clusters, or set deletionGuard: None to force it")
 }

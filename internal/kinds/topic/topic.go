@@ -28,6 +28,8 @@ type topic struct {
 	*converge.Subject
 	mg   *v1alpha1.Topic
 	spec *v1alpha1.TopicParameters
+	// source is the full name of the topic that this one is a shadow of, or is to be created as a shadow of.
+	source string
 	// uploadedVersion is the broker's answer to the schema that this reconcile uploaded.
 	uploadedVersion *int64
 }
@@ -36,9 +38,6 @@ func bind(s *converge.Subject) *topic {
 	mg := s.Resource.(*v1alpha1.Topic)
 	return &topic{Subject: s, mg: mg, spec: &mg.Spec.ForProvider}
 }
-
-// shadowSource is the property that makes a topic serve another's messages.
-const shadowSource = "PULSAR.SHADOW_SOURCE"
 
 func mentions(_ context.Context, s *converge.Subject) ([]pulsar.Name, error) {
 	spec := bind(s).spec
@@ -68,6 +67,7 @@ func (t *topic) Observe(ctx context.Context) (converge.Plan, error) {
 		return converge.Plan{}, err
 	}
 	policies := t.spec.TopicPolicies
+	shadowProblem := t.observeShadow(ctx, err == nil, &policies)
 	c := &converge.Comparison{Subject: t.Subject, Table: policy.Topic, Spec: policy.OfTopic(&policies), Replication: t.spec.Replication}
 	plan, err := c.Plan(ctx, err == nil)
 	if err != nil {
@@ -78,11 +78,17 @@ func (t *topic) Observe(ctx context.Context) (converge.Plan, error) {
 	if plan.Exists {
 		seen.Name, seen.Partitions = t.Name.String(), &partitions
 		c.Show(policy.OfTopic(&seen.TopicPolicies))
+	} else {
+		seen.Partitions = t.remembered().Partitions
+	}
+	if t.planShadow(&plan, &seen); shadowProblem != nil {
+		plan.Problems = append(plan.Problems, shadowProblem)
 	}
 	// The schema is last, since schemaCompatibilityStrategy decides whether the broker accepts it.
 	for _, err := range []error{
 		t.planIdleProtection(ctx, c, &plan, &seen),
 		t.planPartitions(&plan, partitions),
+		t.planMissingPartitions(ctx, &plan, partitions),
 		t.showEffective(ctx, plan, &seen),
 		t.planSchema(ctx, &plan, &seen),
 	} {
