@@ -33,7 +33,7 @@ type ClusterParameters struct {
 	Deletion `json:",inline"`
 }
 
-// ClusterData holds the settings that are no credentials. Its paths are on the brokers' file systems.
+// ClusterData holds the settings that are not credentials. Its paths are on the brokers' file systems.
 type ClusterData struct {
 	// The cluster's admin URL.
 	// +kubebuilder:validation:MaxLength=2048
@@ -131,7 +131,7 @@ type ClusterSpec struct {
 type ClusterStatus struct {
 	xpv2.ManagedResourceStatus `json:",inline"`
 
-	// What this resource is bound to.
+	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
 	// What the broker holds.

@@ -77,7 +77,7 @@ type ClusterTLS struct {
 	// The CA certificates to trust, in PEM. The default is the public roots.
 	// +optional
 	CASecretRef *xpv2.SecretKeySelector `json:"caSecretRef,omitempty"`
-	// Turns the check off.
+	// Accepts any certificate from the broker.
 	// +optional
 	InsecureSkipVerify bool `json:"insecureSkipVerify,omitempty"`
 }

@@ -46,11 +46,11 @@ type Component struct {
 	// +listMapKey=key
 	// +optional
 	ConfigsFrom []ConfigFromSecret `json:"configsFrom,omitempty"`
-	// References that the worker's own secrets provider resolves, such as {path: db, key: password}. They are
-	// owned key by key.
+	// References that the worker's own secrets provider resolves, such as {path: db, key: password}. Keys that were never
+	// declared are left alone.
 	// +optional
 	Secrets map[string]extv1.JSON `json:"secrets,omitempty"`
-	// The Topic resource that stands for logTopic.
+	// Refers to a Topic resource, in place of logTopic.
 	// +optional
 	LogTopicRef *xpv2.NamespacedReference `json:"logTopicRef,omitempty"`
 

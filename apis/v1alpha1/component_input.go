@@ -10,11 +10,11 @@ import (
 // +kubebuilder:validation:XValidation:rule="!(has(self.deadLetterTopic) && has(self.deadLetterTopicRef))",message="give only one of deadLetterTopic and deadLetterTopicRef"
 // +kubebuilder:validation:XValidation:rule="has(self.maxMessageRetries) || !(has(self.deadLetterTopic) || has(self.deadLetterTopicRef))",message="a dead-letter topic needs maxMessageRetries"
 type InputRefs struct {
-	// Topic resources to consume, beside inputs. The topics that they stand for cannot change, but a resource may be renamed.
+	// Topic resources to consume, in addition to inputs. The topics that they refer to cannot change, but a resource may be renamed.
 	// +kubebuilder:validation:MaxItems=100
 	// +optional
 	InputRefs []xpv2.NamespacedReference `json:"inputRefs,omitempty"`
-	// The Topic resource that stands for deadLetterTopic.
+	// Refers to a Topic resource, in place of deadLetterTopic.
 	// +optional
 	DeadLetterTopicRef *xpv2.NamespacedReference `json:"deadLetterTopicRef,omitempty"`
 }
@@ -101,7 +101,7 @@ type ConsumerConfig struct {
 	// How messages are decrypted.
 	// +optional
 	CryptoConfig *CryptoConfig `json:"cryptoConfig,omitempty"`
-	// What unpacks messages that are in a foreign format.
+	// The processor that unpacks messages in a format other than Pulsar's.
 	// +optional
 	MessagePayloadProcessorConfig *PayloadProcessorConfig `json:"messagePayloadProcessorConfig,omitempty"`
 }
@@ -110,7 +110,7 @@ type ConsumerConfig struct {
 type PayloadProcessorConfig struct {
 	// Its class.
 	ClassName string `json:"className"`
-	// What it is constructed with.
+	// The settings that are passed to its constructor.
 	// +optional
 	Config map[string]extv1.JSON `json:"config,omitempty"`
 }
@@ -119,7 +119,7 @@ type PayloadProcessorConfig struct {
 type CryptoConfig struct {
 	// The class of the CryptoKeyReader.
 	CryptoKeyReaderClassName string `json:"cryptoKeyReaderClassName"`
-	// What the reader is constructed with.
+	// The settings that are passed to the reader's constructor.
 	// +optional
 	CryptoKeyReaderConfig map[string]extv1.JSON `json:"cryptoKeyReaderConfig,omitempty"`
 	// The names of the keys that a producer encrypts with.

@@ -6,7 +6,7 @@ type ProducerConfig struct {
 	// +kubebuilder:validation:Minimum=1
 	// +optional
 	MaxPendingMessages *int32 `json:"maxPendingMessages,omitempty"`
-	// The same, over all partitions.
+	// How many messages may await the broker's receipt, over all partitions.
 	// +kubebuilder:validation:Minimum=1
 	// +optional
 	MaxPendingMessagesAcrossPartitions *int32 `json:"maxPendingMessagesAcrossPartitions,omitempty"`

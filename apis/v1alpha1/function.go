@@ -17,10 +17,10 @@ type FunctionParameters struct {
 	FunctionConfig `json:",inline"`
 	InputRefs      `json:",inline"`
 
-	// The Topic resource that stands for output.
+	// Refers to a Topic resource, in place of the field output.
 	// +optional
 	OutputRef *xpv2.NamespacedReference `json:"outputRef,omitempty"`
-	// The function's own settings, owned key by key.
+	// The function's own settings. Keys that were never declared are left alone.
 	// +optional
 	UserConfig map[string]extv1.JSON `json:"userConfig,omitempty"`
 }
@@ -125,7 +125,7 @@ type FunctionSpec struct {
 type FunctionStatus struct {
 	xpv2.ManagedResourceStatus `json:",inline"`
 
-	// What this resource is bound to.
+	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
 	// What the broker holds.

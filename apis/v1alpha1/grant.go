@@ -16,7 +16,7 @@ type GrantParameters struct {
 	// +kubebuilder:validation:XValidation:rule="!self.matches('(^|/)[.][.]?(/|$)')",message="no part between slashes can be . or .."
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="role is immutable"
 	Role string `json:"role"`
-	// All that the role may do there.
+	// Every action that the role may take there. Any other is revoked.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:items:Enum=produce;consume;functions;sources;sinks;packages
 	// +listType=set
@@ -33,7 +33,7 @@ type GrantObservation struct {
 	// The target's full name, a slash, and the role.
 	// +optional
 	Name string `json:"name,omitempty"`
-	// What is granted to the role on this very target.
+	// What is granted to the role on the target itself, without what a topic gets from its namespace.
 	// +optional
 	Actions []string `json:"actions,omitempty"`
 }
@@ -49,7 +49,7 @@ type GrantSpec struct {
 type GrantStatus struct {
 	xpv2.ManagedResourceStatus `json:",inline"`
 
-	// What this resource is bound to.
+	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
 	// What the broker holds.

@@ -14,7 +14,7 @@ type NamespaceLink struct {
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="namespace is immutable"
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
-	// The Namespace resource that stands for the Pulsar namespace.
+	// Refers to a Namespace resource, in place of the field namespace.
 	// +optional
 	NamespaceRef *xpv2.NamespacedReference `json:"namespaceRef,omitempty"`
 	// Selects that Namespace resource by its labels.
@@ -37,7 +37,7 @@ type TopicLink struct {
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf || self == 'persistent://' + oldSelf || oldSelf == 'persistent://' + self",message="topic is immutable"
 	// +optional
 	Topic string `json:"topic,omitempty"`
-	// The Topic resource that stands for the topic.
+	// Refers to a Topic resource, in place of the field topic.
 	// +optional
 	TopicRef *xpv2.NamespacedReference `json:"topicRef,omitempty"`
 	// Selects that Topic resource by its labels.
@@ -50,18 +50,18 @@ func (l TopicLink) Link() Link {
 	return Link{Kind: TopicKind, Field: "topic", Value: l.Topic, Ref: l.TopicRef, Selector: l.TopicSelector}
 }
 
-// Replication holds what namespaces and topics have beside replicationClusters.
+// Replication holds the fields that go with replicationClusters on namespaces and topics.
 //
 // +kubebuilder:validation:XValidation:rule="!(has(self.replicationClusterRefs) && has(self.replicationClusterSelector))",message="give only one of replicationClusterRefs and replicationClusterSelector"
 type Replication struct {
-	// Cluster resources to replicate to, beside the local cluster.
+	// Cluster resources to replicate to, in addition to the local cluster.
 	// +kubebuilder:validation:MaxItems=100
 	// +optional
 	ReplicationClusterRefs []xpv2.NamespacedReference `json:"replicationClusterRefs,omitzero"`
 	// Selects those Cluster resources by their labels.
 	// +optional
 	ReplicationClusterSelector *xpv2.NamespacedSelector `json:"replicationClusterSelector,omitempty"`
-	// Lets a list of clusters lose a cluster, which can delete the topics there.
+	// Allows removing a cluster from a list of clusters, which can delete the topics there.
 	// +optional
 	AllowClusterRemoval bool `json:"allowClusterRemoval,omitempty"`
 }

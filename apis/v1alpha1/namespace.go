@@ -11,7 +11,8 @@ import (
 // +kubebuilder:validation:XValidation:rule="!has(self.name) || self.name.contains('/') || has(self.tenant) || has(self.tenantRef) || has(self.tenantSelector)",message="a short name needs tenant, tenantRef or tenantSelector; or write name as acme/shop"
 // +kubebuilder:validation:XValidation:rule="!has(self.replicationClusters) || !(has(self.replicationClusterRefs) || has(self.replicationClusterSelector))",message="replicationClusters excludes replicationClusterRefs and replicationClusterSelector"
 type NamespaceParameters struct {
-	// The full name, tenant/namespace, or a short one beside a tenant. The default is the external name, else metadata.name.
+	// The full name, tenant/namespace, or a short name if the tenant is given separately. The default is the external
+	// name, else metadata.name.
 	// +kubebuilder:validation:MaxLength=511
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([-=:.A-Za-z0-9_]+/)?[-=:.A-Za-z0-9_]+$') && !self.matches('(^|/)[.][.]?(/|$)')",message="must be namespace or tenant/namespace, in letters, digits and -=:._, such as acme/shop"
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf || self.endsWith('/' + oldSelf) || oldSelf.endsWith('/' + self)",message="name is immutable"
@@ -23,7 +24,7 @@ type NamespaceParameters struct {
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="tenant is immutable"
 	// +optional
 	Tenant string `json:"tenant,omitempty"`
-	// The Tenant resource that stands for the tenant.
+	// Refers to a Tenant resource, in place of the field tenant.
 	// +optional
 	TenantRef *xpv2.NamespacedReference `json:"tenantRef,omitempty"`
 	// Selects that Tenant resource by its labels.
@@ -71,7 +72,7 @@ type NamespaceSpec struct {
 type NamespaceStatus struct {
 	xpv2.ManagedResourceStatus `json:",inline"`
 
-	// What this resource is bound to.
+	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
 	// What the broker holds.

@@ -34,14 +34,14 @@ type NamespacePolicies struct {
 	// Whether producers may register new schema versions.
 	// +optional
 	IsAllowAutoUpdateSchema *bool `json:"isAllowAutoUpdateSchema,omitempty"`
-	// The older form of schemaCompatibilityStrategy, which takes precedence.
+	// The older form of schemaCompatibilityStrategy. If both are set, the newer one applies.
 	// +kubebuilder:validation:Enum=AutoUpdateDisabled;Backward;Forward;Full;AlwaysCompatible;BackwardTransitive;ForwardTransitive;FullTransitive
 	// +optional
 	SchemaAutoUpdateCompatibilityStrategy *string `json:"schemaAutoUpdateCompatibilityStrategy,omitempty"`
 	// Whether unencrypted messages are refused.
 	// +optional
 	EncryptionRequired *bool `json:"encryptionRequired,omitempty"`
-	// Prefix makes a subscription's name start with its consumer's role.
+	// With Prefix, a subscription's name must start with its consumer's role.
 	// +kubebuilder:validation:Enum=None;Prefix
 	// +optional
 	SubscriptionAuthMode *string `json:"subscriptionAuthMode,omitempty"`
@@ -77,7 +77,7 @@ type NamespacePolicies struct {
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.allow) || !self.allow || (has(self.type) && self.type == 'partitioned') == (has(self.partitions) && self.partitions > 0)",message="type: partitioned needs partitions above 0, and non-partitioned takes none"
 type TopicAutoCreationConfig struct {
-	// Whether they do. The default is false.
+	// Whether clients create topics. The default is false.
 	// +optional
 	Allow bool `json:"allow"`
 	// The kind of topic that they create. The default is non-partitioned.

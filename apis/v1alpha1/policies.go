@@ -114,13 +114,13 @@ type SharedPolicies struct {
 	// +optional
 	SchemaCompatibilityStrategy *string `json:"schemaCompatibilityStrategy,omitempty"`
 
-	// The clusters that hold a copy, the local one among them.
+	// The clusters to replicate to. The list must include the local cluster.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=100
 	// +listType=set
 	// +optional
 	ReplicationClusters []string `json:"replicationClusters,omitempty"`
-	// Free metadata, owned key by key. A key has up to 256 bytes, and a value up to 16,384.
+	// Free-form metadata. Keys that were never declared are left alone. A key has up to 256 bytes, and a value up to 16,384.
 	// +kubebuilder:validation:MaxProperties=500
 	// +optional
 	Properties map[string]string `json:"properties,omitempty"`
@@ -231,7 +231,7 @@ type InactiveTopicPolicies struct {
 
 // AutoSubscriptionCreation says whether consumers create subscriptions.
 type AutoSubscriptionCreation struct {
-	// Whether they do. The default is false.
+	// Whether consumers create subscriptions. The default is false.
 	// +optional
 	AllowAutoSubscriptionCreation bool `json:"allowAutoSubscriptionCreation"`
 }

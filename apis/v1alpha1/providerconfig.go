@@ -67,7 +67,7 @@ type TLS struct {
 	// The CA certificates to trust, in PEM. The default is the public roots.
 	// +optional
 	CASecretRef *xpv2.LocalSecretKeySelector `json:"caSecretRef,omitempty"`
-	// Turns the check off.
+	// Accepts any certificate from the broker.
 	// +optional
 	InsecureSkipVerify bool `json:"insecureSkipVerify,omitempty"`
 }

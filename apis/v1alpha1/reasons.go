@@ -18,11 +18,11 @@ const (
 	ReasonReferenceNotReady xpv2.ConditionReason = "ReferenceNotReady"
 	// ReasonNameMismatch means that spec, external name and pin disagree.
 	ReasonNameMismatch xpv2.ConditionReason = "NameMismatch"
-	// ReasonConflict means that another resource owns the same thing.
+	// ReasonConflict means that another resource owns the same external resource.
 	ReasonConflict xpv2.ConditionReason = "Conflict"
 	// ReasonAlreadyExists means that adoptionPolicy forbids taking over what exists.
 	ReasonAlreadyExists xpv2.ConditionReason = "AlreadyExists"
-	// ReasonNotFound means that the thing is missing and managementPolicies forbid creating it.
+	// ReasonNotFound means that the external resource is missing and managementPolicies forbid creating it.
 	ReasonNotFound xpv2.ConditionReason = "NotFound"
 	// ReasonParentMissing means that Pulsar lacks the tenant, namespace or topic that it belongs in.
 	ReasonParentMissing xpv2.ConditionReason = "ParentMissing"

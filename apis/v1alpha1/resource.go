@@ -5,7 +5,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 )
 
-// Annotations that the provider keeps on a managed resource. They are its durable memory: back them up.
+// Annotations that the provider keeps on a managed resource. They record what it manages, so keep them in backups.
 const (
 	// AnnotationPinnedName holds the full Pulsar name that the resource is bound to.
 	AnnotationPinnedName = Group + "/pinned-name"
@@ -29,7 +29,7 @@ const LabelPublishedBy = Group + "/published-by"
 type Resource interface {
 	resource.ModernManaged
 
-	// Identity returns the fields that say what the resource stands for.
+	// Identity returns the fields that name the external resource.
 	Identity() Identity
 	// ManagedStatus returns the part of the status that Crossplane defines.
 	ManagedStatus() *xpv2.ManagedResourceStatus
@@ -39,7 +39,7 @@ type Resource interface {
 	SetPin(pin *Pin)
 }
 
-// Identity is what a spec says about the thing in Pulsar that it stands for.
+// Identity is the part of a spec that names its external resource, and says how that is adopted and deleted.
 //
 // +kubebuilder:object:generate=false
 type Identity struct {
@@ -53,7 +53,7 @@ type Identity struct {
 	DeletionDelay *Duration
 }
 
-// A Link names another Pulsar thing by value, by reference or by selector.
+// A Link names another external resource by value, by reference or by selector.
 //
 // +kubebuilder:object:generate=false
 type Link struct {
@@ -69,13 +69,14 @@ type Link struct {
 // Given reports whether the link is set in any of its forms.
 func (l Link) Given() bool { return l.Value != "" || l.Ref != nil || l.Selector != nil }
 
-// A Pin is the provider's confirmation of the pin annotations.
+// A Pin binds a resource to one Pulsar name on one cluster. It outranks the pin annotations, since users cannot write status.
 type Pin struct {
 	// The full Pulsar name that this resource is bound to.
 	Name string `json:"name"`
 	// The clusterID of the cluster that holds it.
 	Cluster string `json:"cluster"`
-	// True if this resource, and no other, may change it.
+	// True if this resource, and no other, may change the external resource. It is false on a resource that only observes,
+	// or that lost a conflict.
 	// +optional
 	Owner bool `json:"owner,omitempty"`
 	// The fields that this resource has declared and not yet un-set, as a JSON array. It is a second copy of
@@ -84,7 +85,7 @@ type Pin struct {
 	OwnedFields string `json:"ownedFields,omitempty"`
 }
 
-// AdoptionPolicy says what to do with something that exists before its resource does.
+// AdoptionPolicy says what to do if the external resource exists before the managed resource does.
 //
 // +kubebuilder:validation:Enum=Adopt;Fail
 type AdoptionPolicy string
@@ -97,7 +98,7 @@ const (
 
 // Adoption is part of every kind's parameters.
 type Adoption struct {
-	// What to do if it already exists in Pulsar: Adopt (the default) manages it, Fail refuses.
+	// What to do if the name already exists in Pulsar: Adopt (the default) takes it over, Fail refuses.
 	// +optional
 	AdoptionPolicy AdoptionPolicy `json:"adoptionPolicy,omitempty"`
 }
@@ -116,8 +117,8 @@ const (
 
 // Guard is part of the parameters of the kinds that hold messages.
 type Guard struct {
-	// What deletion waits for: Messages (the default) waits while a client is connected or a message
-	// would be lost, Clients waits only for clients, and None forces.
+	// What deletion waits for: Messages (the default) waits while a client is connected or a message would be lost,
+	// Clients waits only for clients, and None deletes by force, unless that would harm another topic.
 	// +optional
 	DeletionGuard DeletionGuard `json:"deletionGuard,omitempty"`
 }

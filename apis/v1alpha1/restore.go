@@ -2,8 +2,8 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// A Restore is what a delete can take from a topic before it fails. It is stored before the delete
-// is sent, and removed once all of it is known to be in place.
+// A Restore records what a failed delete can remove from a topic. It is stored before the delete is sent, and removed once
+// all of it is known to be back in place.
 type Restore struct {
 	// Until this time, a delete that got no answer may still take effect.
 	// +optional

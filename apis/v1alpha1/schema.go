@@ -13,7 +13,7 @@ type SchemaInfo struct {
 	// +kubebuilder:validation:MaxLength=524288
 	// +optional
 	Schema string `json:"schema,omitempty"`
-	// Metadata, stored with a new version. Pulsar cannot change it alone.
+	// Metadata that is stored with a new version. Changing only this uploads nothing.
 	// +kubebuilder:validation:MaxProperties=500
 	// +optional
 	Properties map[string]string `json:"properties,omitempty"`
@@ -21,7 +21,7 @@ type SchemaInfo struct {
 
 // SchemaObservation is one version of a topic's schema.
 type SchemaObservation struct {
-	// The definition is left out where the spec has it.
+	// The definition is left out if the spec declares it.
 	SchemaInfo `json:",inline"`
 
 	// The version's number.

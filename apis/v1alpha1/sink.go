@@ -16,7 +16,7 @@ type SinkParameters struct {
 	SinkConfig `json:",inline"`
 	InputRefs  `json:",inline"`
 
-	// The connector's own settings, owned key by key.
+	// The connector's own settings. Keys that were never declared are left alone.
 	// +optional
 	Configs map[string]extv1.JSON `json:"configs,omitempty"`
 }
@@ -45,7 +45,7 @@ type SinkConfig struct {
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="negativeAckRedeliveryDelayMs is immutable"
 	// +optional
 	NegativeAckRedeliveryDelayMs *int64 `json:"negativeAckRedeliveryDelayMs,omitempty"`
-	// A function that each message passes through first, given as archive is. Removing the field leaves it as it is.
+	// A function that each message passes through first, in the same forms as archive. Removing the field leaves it as it is.
 	// +optional
 	TransformFunction CodeURL `json:"transformFunction,omitempty"`
 	// That function's class. The default, at creation, is the one that its archive names. Removing the field leaves it as it is.
@@ -73,7 +73,7 @@ type SinkSpec struct {
 type SinkStatus struct {
 	xpv2.ManagedResourceStatus `json:",inline"`
 
-	// What this resource is bound to.
+	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
 	// What the broker holds.

@@ -14,10 +14,10 @@ type SourceParameters struct {
 	Component    `json:",inline"`
 	SourceConfig `json:",inline"`
 
-	// The Topic resource that stands for topicName.
+	// Refers to a Topic resource, in place of topicName.
 	// +optional
 	TopicNameRef *xpv2.NamespacedReference `json:"topicNameRef,omitempty"`
-	// The connector's own settings, owned key by key.
+	// The connector's own settings. Keys that were never declared are left alone.
 	// +optional
 	Configs map[string]extv1.JSON `json:"configs,omitempty"`
 }
@@ -44,7 +44,7 @@ type SourceConfig struct {
 	// How messages are produced.
 	// +optional
 	ProducerConfig *ProducerConfig `json:"producerConfig,omitempty"`
-	// What triggers a batch source. It is needed for one, at creation. Removing the field leaves it as it is.
+	// What triggers a batch source, which cannot be created without it. Removing the field leaves it as it is.
 	// +optional
 	BatchSourceConfig *BatchSourceConfig `json:"batchSourceConfig,omitempty"`
 }
@@ -55,7 +55,7 @@ type BatchSourceConfig struct {
 	// +kubebuilder:validation:MaxLength=1024
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="discoveryTriggererClassName is immutable"
 	DiscoveryTriggererClassName string `json:"discoveryTriggererClassName"`
-	// The trigger's own settings, owned key by key.
+	// The trigger's own settings. Keys that were never declared are left alone.
 	// +optional
 	DiscoveryTriggererConfig map[string]extv1.JSON `json:"discoveryTriggererConfig,omitempty"`
 }
@@ -77,7 +77,7 @@ type SourceSpec struct {
 type SourceStatus struct {
 	xpv2.ManagedResourceStatus `json:",inline"`
 
-	// What this resource is bound to.
+	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
 	// What the broker holds.

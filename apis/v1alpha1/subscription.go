@@ -29,7 +29,7 @@ type SubscriptionParameters struct {
 	// Whether its position is kept in step across clusters. Removing the field sets false.
 	// +optional
 	Replicated *bool `json:"replicated,omitempty"`
-	// Free metadata, owned key by key. A key has up to 256 bytes, and a value up to 16,384.
+	// Free-form metadata. Keys that were never declared are left alone. A key has up to 256 bytes, and a value up to 16,384.
 	// +kubebuilder:validation:MaxProperties=500
 	// +optional
 	Properties map[string]string `json:"properties,omitempty"`
@@ -63,13 +63,13 @@ type SubscriptionSpec struct {
 type SubscriptionStatus struct {
 	xpv2.ManagedResourceStatus `json:",inline"`
 
-	// What this resource is bound to.
+	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
 	// What the broker holds.
 	// +optional
 	AtProvider SubscriptionObservation `json:"atProvider,omitzero"`
-	// What to put back should a delete or a repair stop half way. It is set only around those.
+	// What to put back if a delete or a repair stops half way. It is set only while one is under way.
 	// +optional
 	Restore *Restore `json:"restore,omitempty"`
 }

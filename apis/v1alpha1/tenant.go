@@ -27,7 +27,7 @@ type TenantParameters struct {
 	// +listType=set
 	// +optional
 	AllowedClusters []string `json:"allowedClusters,omitempty"`
-	// Cluster resources that the tenant may use, beside the local cluster.
+	// Cluster resources that the tenant may use, in addition to the local cluster.
 	// +kubebuilder:validation:MaxItems=100
 	// +optional
 	AllowedClusterRefs []xpv2.NamespacedReference `json:"allowedClusterRefs,omitzero"`
@@ -70,7 +70,7 @@ type TenantSpec struct {
 type TenantStatus struct {
 	xpv2.ManagedResourceStatus `json:",inline"`
 
-	// What this resource is bound to.
+	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
 	// What the broker holds.

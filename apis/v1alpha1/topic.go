@@ -14,7 +14,7 @@ import (
 // +kubebuilder:validation:XValidation:rule="!has(self.properties) || size(self.properties) == 0 || (has(self.persistent) ? self.persistent : !(has(self.name) && self.name.startsWith('non-persistent://')))",message="properties need a persistent topic"
 // +kubebuilder:validation:XValidation:rule="!has(self.replicationClusters) || !(has(self.replicationClusterRefs) || has(self.replicationClusterSelector))",message="replicationClusters excludes replicationClusterRefs and replicationClusterSelector"
 type TopicParameters struct {
-	// The full name, tenant/namespace/topic with an optional scheme, or a short one beside a namespace.
+	// The full name, tenant/namespace/topic with an optional scheme, or a short name if the namespace is given separately.
 	// The default is the external name, else metadata.name.
 	// +kubebuilder:validation:MaxLength=1024
 	// +kubebuilder:validation:XValidation:rule="self.matches('^(((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/)?[^/]+$') && !self.matches('(^|/)[.][.]?(/|$)')",message="must be orders, acme/shop/orders or persistent://acme/shop/orders, with no further / and no part that is . or .."
@@ -28,8 +28,8 @@ type TopicParameters struct {
 	// Whether messages are stored. The default is the scheme of the name, else true.
 	// +optional
 	Persistent *bool `json:"persistent,omitempty"`
-	// The number of partitions, which can only grow. 0 is a non-partitioned topic.
-	// If absent, a non-partitioned topic is created and any topic is adopted.
+	// The number of partitions, which can only grow. 0 is a non-partitioned topic. If absent, an existing topic keeps what
+	// it has, and a new one is not partitioned unless it is the shadow of one that is.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=100000
 	// +optional
@@ -116,13 +116,13 @@ type TopicSpec struct {
 type TopicStatus struct {
 	xpv2.ManagedResourceStatus `json:",inline"`
 
-	// What this resource is bound to.
+	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
 	// What the broker holds.
 	// +optional
 	AtProvider TopicObservation `json:"atProvider,omitzero"`
-	// What to put back should a delete or a repair stop half way. It is set only around those.
+	// What to put back if a delete or a repair stops half way. It is set only while one is under way.
 	// +optional
 	Restore *Restore `json:"restore,omitempty"`
 }

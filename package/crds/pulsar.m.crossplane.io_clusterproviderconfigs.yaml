@@ -346,7 +346,7 @@ spec:
                     - namespace
                     type: object
                   insecureSkipVerify:
-                    description: Turns the check off.
+                    description: Accepts any certificate from the broker.
                     type: boolean
                 type: object
               webServiceURL:

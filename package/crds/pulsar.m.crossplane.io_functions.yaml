@@ -69,8 +69,8 @@ spec:
                 description: FunctionParameters declare a function.
                 properties:
                   adoptionPolicy:
-                    description: 'What to do if it already exists in Pulsar: Adopt
-                      (the default) manages it, Fail refuses.'
+                    description: 'What to do if the name already exists in Pulsar:
+                      Adopt (the default) takes it over, Fail refuses.'
                     enum:
                     - Adopt
                     - Fail
@@ -140,7 +140,7 @@ spec:
                         or persistent://acme/shop/orders
                       rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
                   deadLetterTopicRef:
-                    description: The Topic resource that stands for deadLetterTopic.
+                    description: Refers to a Topic resource, in place of deadLetterTopic.
                     properties:
                       name:
                         description: Name of the referenced object.
@@ -199,8 +199,9 @@ spec:
                         or an http, https or file URL
                       rule: self.matches('^(builtin|function|sink|source|https?|file)://[^[:space:]]+$')
                   inputRefs:
-                    description: Topic resources to consume, beside inputs. The topics
-                      that they stand for cannot change, but a resource may be renamed.
+                    description: Topic resources to consume, in addition to inputs.
+                      The topics that they refer to cannot change, but a resource
+                      may be renamed.
                     items:
                       description: A NamespacedReference to a named object.
                       properties:
@@ -268,7 +269,8 @@ spec:
                             cryptoKeyReaderConfig:
                               additionalProperties:
                                 x-kubernetes-preserve-unknown-fields: true
-                              description: What the reader is constructed with.
+                              description: The settings that are passed to the reader's
+                                constructor.
                               type: object
                             encryptionKeys:
                               description: The names of the keys that a producer encrypts
@@ -287,8 +289,8 @@ spec:
                           - cryptoKeyReaderClassName
                           type: object
                         messagePayloadProcessorConfig:
-                          description: What unpacks messages that are in a foreign
-                            format.
+                          description: The processor that unpacks messages in a format
+                            other than Pulsar's.
                           properties:
                             className:
                               description: Its class.
@@ -296,7 +298,7 @@ spec:
                             config:
                               additionalProperties:
                                 x-kubernetes-preserve-unknown-fields: true
-                              description: What it is constructed with.
+                              description: The settings that are passed to its constructor.
                               type: object
                           required:
                           - className
@@ -378,7 +380,7 @@ spec:
                         or persistent://acme/shop/orders
                       rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
                   logTopicRef:
-                    description: The Topic resource that stands for logTopic.
+                    description: Refers to a Topic resource, in place of logTopic.
                     properties:
                       name:
                         description: Name of the referenced object.
@@ -447,7 +449,7 @@ spec:
                     - message: namespace is immutable
                       rule: self == oldSelf
                   namespaceRef:
-                    description: The Namespace resource that stands for the Pulsar
+                    description: Refers to a Namespace resource, in place of the field
                       namespace.
                     properties:
                       name:
@@ -537,7 +539,8 @@ spec:
                         or persistent://acme/shop/orders
                       rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
                   outputRef:
-                    description: The Topic resource that stands for output.
+                    description: Refers to a Topic resource, in place of the field
+                      output.
                     properties:
                       name:
                         description: Name of the referenced object.
@@ -681,7 +684,8 @@ spec:
                           cryptoKeyReaderConfig:
                             additionalProperties:
                               x-kubernetes-preserve-unknown-fields: true
-                            description: What the reader is constructed with.
+                            description: The settings that are passed to the reader's
+                              constructor.
                             type: object
                           encryptionKeys:
                             description: The names of the keys that a producer encrypts
@@ -706,7 +710,8 @@ spec:
                         minimum: 1
                         type: integer
                       maxPendingMessagesAcrossPartitions:
-                        description: The same, over all partitions.
+                        description: How many messages may await the broker's receipt,
+                          over all partitions.
                         format: int32
                         minimum: 1
                         type: integer
@@ -777,8 +782,8 @@ spec:
                     additionalProperties:
                       x-kubernetes-preserve-unknown-fields: true
                     description: |-
-                      References that the worker's own secrets provider resolves, such as {path: db, key: password}. They are
-                      owned key by key.
+                      References that the worker's own secrets provider resolves, such as {path: db, key: password}. Keys that were never
+                      declared are left alone.
                     type: object
                   subName:
                     description: The subscription on each input. The default is the
@@ -820,7 +825,8 @@ spec:
                   userConfig:
                     additionalProperties:
                       x-kubernetes-preserve-unknown-fields: true
-                    description: The function's own settings, owned key by key.
+                    description: The function's own settings. Keys that were never
+                      declared are left alone.
                     type: object
                   windowConfig:
                     description: The window of a window function. Removing the whole
@@ -1036,7 +1042,8 @@ spec:
                             cryptoKeyReaderConfig:
                               additionalProperties:
                                 x-kubernetes-preserve-unknown-fields: true
-                              description: What the reader is constructed with.
+                              description: The settings that are passed to the reader's
+                                constructor.
                               type: object
                             encryptionKeys:
                               description: The names of the keys that a producer encrypts
@@ -1050,8 +1057,8 @@ spec:
                               type: string
                           type: object
                         messagePayloadProcessorConfig:
-                          description: What unpacks messages that are in a foreign
-                            format.
+                          description: The processor that unpacks messages in a format
+                            other than Pulsar's.
                           properties:
                             className:
                               description: Its class.
@@ -1059,7 +1066,7 @@ spec:
                             config:
                               additionalProperties:
                                 x-kubernetes-preserve-unknown-fields: true
-                              description: What it is constructed with.
+                              description: The settings that are passed to its constructor.
                               type: object
                           type: object
                         poolMessages:
@@ -1202,7 +1209,8 @@ spec:
                           cryptoKeyReaderConfig:
                             additionalProperties:
                               x-kubernetes-preserve-unknown-fields: true
-                            description: What the reader is constructed with.
+                            description: The settings that are passed to the reader's
+                              constructor.
                             type: object
                           encryptionKeys:
                             description: The names of the keys that a producer encrypts
@@ -1221,7 +1229,8 @@ spec:
                         format: int32
                         type: integer
                       maxPendingMessagesAcrossPartitions:
-                        description: The same, over all partitions.
+                        description: How many messages may await the broker's receipt,
+                          over all partitions.
                         format: int32
                         type: integer
                       useThreadLocalProducers:
@@ -1384,7 +1393,8 @@ spec:
                 format: int64
                 type: integer
               pin:
-                description: What this resource is bound to.
+                description: The Pulsar name and cluster that this resource is bound
+                  to.
                 properties:
                   cluster:
                     description: The clusterID of the cluster that holds it.
@@ -1399,7 +1409,9 @@ spec:
                       the annotation owned-fields, which kubectl replace drops.
                     type: string
                   owner:
-                    description: True if this resource, and no other, may change it.
+                    description: |-
+                      True if this resource, and no other, may change the external resource. It is false on a resource that only observes,
+                      or that lost a conflict.
                     type: boolean
                 required:
                 - cluster

@@ -69,7 +69,8 @@ spec:
                   or topic.
                 properties:
                   actions:
-                    description: All that the role may do there.
+                    description: Every action that the role may take there. Any other
+                      is revoked.
                     items:
                       enum:
                       - produce
@@ -83,8 +84,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                   adoptionPolicy:
-                    description: 'What to do if it already exists in Pulsar: Adopt
-                      (the default) manages it, Fail refuses.'
+                    description: 'What to do if the name already exists in Pulsar:
+                      Adopt (the default) takes it over, Fail refuses.'
                     enum:
                     - Adopt
                     - Fail
@@ -114,7 +115,7 @@ spec:
                     - message: namespace is immutable
                       rule: self == oldSelf
                   namespaceRef:
-                    description: The Namespace resource that stands for the Pulsar
+                    description: Refers to a Namespace resource, in place of the field
                       namespace.
                     properties:
                       name:
@@ -218,7 +219,8 @@ spec:
                       rule: self == oldSelf || self == 'persistent://' + oldSelf ||
                         oldSelf == 'persistent://' + self
                   topicRef:
-                    description: The Topic resource that stands for the topic.
+                    description: Refers to a Topic resource, in place of the field
+                      topic.
                     properties:
                       name:
                         description: Name of the referenced object.
@@ -380,7 +382,8 @@ spec:
                 description: What the broker holds.
                 properties:
                   actions:
-                    description: What is granted to the role on this very target.
+                    description: What is granted to the role on the target itself,
+                      without what a topic gets from its namespace.
                     items:
                       type: string
                     type: array
@@ -449,7 +452,8 @@ spec:
                 format: int64
                 type: integer
               pin:
-                description: What this resource is bound to.
+                description: The Pulsar name and cluster that this resource is bound
+                  to.
                 properties:
                   cluster:
                     description: The clusterID of the cluster that holds it.
@@ -464,7 +468,9 @@ spec:
                       the annotation owned-fields, which kubectl replace drops.
                     type: string
                   owner:
-                    description: True if this resource, and no other, may change it.
+                    description: |-
+                      True if this resource, and no other, may change the external resource. It is false on a resource that only observes,
+                      or that lost a conflict.
                     type: boolean
                 required:
                 - cluster

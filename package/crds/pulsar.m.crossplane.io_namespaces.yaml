@@ -167,15 +167,15 @@ spec:
                           rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
                     type: object
                   adoptionPolicy:
-                    description: 'What to do if it already exists in Pulsar: Adopt
-                      (the default) manages it, Fail refuses.'
+                    description: 'What to do if the name already exists in Pulsar:
+                      Adopt (the default) takes it over, Fail refuses.'
                     enum:
                     - Adopt
                     - Fail
                     type: string
                   allowClusterRemoval:
-                    description: Lets a list of clusters lose a cluster, which can
-                      delete the topics there.
+                    description: Allows removing a cluster from a list of clusters,
+                      which can delete the topics there.
                     type: boolean
                   allowedClusters:
                     description: The clusters that the namespace's topics may replicate
@@ -205,7 +205,8 @@ spec:
                       connecting.
                     properties:
                       allowAutoSubscriptionCreation:
-                        description: Whether they do. The default is false.
+                        description: Whether consumers create subscriptions. The default
+                          is false.
                         type: boolean
                     type: object
                   backlogQuotaLimitSize:
@@ -455,8 +456,9 @@ spec:
                         m, h, d or w, such as 7d or 1h30m
                       rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
                   name:
-                    description: The full name, tenant/namespace, or a short one beside
-                      a tenant. The default is the external name, else metadata.name.
+                    description: |-
+                      The full name, tenant/namespace, or a short name if the tenant is given separately. The default is the external
+                      name, else metadata.name.
                     maxLength: 511
                     type: string
                     x-kubernetes-validations:
@@ -697,8 +699,9 @@ spec:
                   properties:
                     additionalProperties:
                       type: string
-                    description: Free metadata, owned key by key. A key has up to
-                      256 bytes, and a value up to 16,384.
+                    description: Free-form metadata. Keys that were never declared
+                      are left alone. A key has up to 256 bytes, and a value up to
+                      16,384.
                     maxProperties: 500
                     type: object
                   publishRate:
@@ -720,8 +723,8 @@ spec:
                         type: integer
                     type: object
                   replicationClusterRefs:
-                    description: Cluster resources to replicate to, beside the local
-                      cluster.
+                    description: Cluster resources to replicate to, in addition to
+                      the local cluster.
                     items:
                       description: A NamespacedReference to a named object.
                       properties:
@@ -805,8 +808,8 @@ spec:
                         type: object
                     type: object
                   replicationClusters:
-                    description: The clusters that hold a copy, the local one among
-                      them.
+                    description: The clusters to replicate to. The list must include
+                      the local cluster.
                     items:
                       type: string
                     maxItems: 100
@@ -869,8 +872,8 @@ spec:
                         m, h, d or w, such as 7d or 1h30m
                       rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
                   schemaAutoUpdateCompatibilityStrategy:
-                    description: The older form of schemaCompatibilityStrategy, which
-                      takes precedence.
+                    description: The older form of schemaCompatibilityStrategy. If
+                      both are set, the newer one applies.
                     enum:
                     - AutoUpdateDisabled
                     - Backward
@@ -917,8 +920,8 @@ spec:
                         type: integer
                     type: object
                   subscriptionAuthMode:
-                    description: Prefix makes a subscription's name start with its
-                      consumer's role.
+                    description: With Prefix, a subscription's name must start with
+                      its consumer's role.
                     enum:
                     - None
                     - Prefix
@@ -983,7 +986,8 @@ spec:
                     - message: tenant is immutable
                       rule: self == oldSelf
                   tenantRef:
-                    description: The Tenant resource that stands for the tenant.
+                    description: Refers to a Tenant resource, in place of the field
+                      tenant.
                     properties:
                       name:
                         description: Name of the referenced object.
@@ -1066,7 +1070,8 @@ spec:
                     description: Whether clients create topics by using them.
                     properties:
                       allow:
-                        description: Whether they do. The default is false.
+                        description: Whether clients create topics. The default is
+                          false.
                         type: boolean
                       partitions:
                         description: The partitions of each such topic.
@@ -1217,7 +1222,8 @@ spec:
                       connecting.
                     properties:
                       allowAutoSubscriptionCreation:
-                        description: Whether they do. The default is false.
+                        description: Whether consumers create subscriptions. The default
+                          is false.
                         type: boolean
                     type: object
                   backlogQuotaLimitSize:
@@ -1534,8 +1540,9 @@ spec:
                   properties:
                     additionalProperties:
                       type: string
-                    description: Free metadata, owned key by key. A key has up to
-                      256 bytes, and a value up to 16,384.
+                    description: Free-form metadata. Keys that were never declared
+                      are left alone. A key has up to 256 bytes, and a value up to
+                      16,384.
                     type: object
                   publishRate:
                     description: Limits publishing to one topic.
@@ -1549,8 +1556,8 @@ spec:
                         type: integer
                     type: object
                   replicationClusters:
-                    description: The clusters that hold a copy, the local one among
-                      them.
+                    description: The clusters to replicate to. The list must include
+                      the local cluster.
                     items:
                       type: string
                     type: array
@@ -1586,8 +1593,8 @@ spec:
                       if only retentionSize is given.
                     x-kubernetes-int-or-string: true
                   schemaAutoUpdateCompatibilityStrategy:
-                    description: The older form of schemaCompatibilityStrategy, which
-                      takes precedence.
+                    description: The older form of schemaCompatibilityStrategy. If
+                      both are set, the newer one applies.
                     type: string
                   schemaCompatibilityStrategy:
                     description: Which new schema versions are accepted. UNDEFINED
@@ -1611,8 +1618,8 @@ spec:
                         type: integer
                     type: object
                   subscriptionAuthMode:
-                    description: Prefix makes a subscription's name start with its
-                      consumer's role.
+                    description: With Prefix, a subscription's name must start with
+                      its consumer's role.
                     type: string
                   subscriptionDispatchRate:
                     description: Limits delivery to one subscription.
@@ -1646,7 +1653,8 @@ spec:
                     description: Whether clients create topics by using them.
                     properties:
                       allow:
-                        description: Whether they do. The default is false.
+                        description: Whether clients create topics. The default is
+                          false.
                         type: boolean
                       partitions:
                         description: The partitions of each such topic.
@@ -1719,7 +1727,8 @@ spec:
                 format: int64
                 type: integer
               pin:
-                description: What this resource is bound to.
+                description: The Pulsar name and cluster that this resource is bound
+                  to.
                 properties:
                   cluster:
                     description: The clusterID of the cluster that holds it.
@@ -1734,7 +1743,9 @@ spec:
                       the annotation owned-fields, which kubectl replace drops.
                     type: string
                   owner:
-                    description: True if this resource, and no other, may change it.
+                    description: |-
+                      True if this resource, and no other, may change the external resource. It is false on a resource that only observes,
+                      or that lost a conflict.
                     type: boolean
                 required:
                 - cluster

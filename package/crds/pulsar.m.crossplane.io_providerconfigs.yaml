@@ -228,7 +228,7 @@ spec:
                     - name
                     type: object
                   insecureSkipVerify:
-                    description: Turns the check off.
+                    description: Accepts any certificate from the broker.
                     type: boolean
                 type: object
               webServiceURL:

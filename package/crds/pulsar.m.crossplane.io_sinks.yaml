@@ -69,8 +69,8 @@ spec:
                 description: SinkParameters declare a sink.
                 properties:
                   adoptionPolicy:
-                    description: 'What to do if it already exists in Pulsar: Adopt
-                      (the default) manages it, Fail refuses.'
+                    description: 'What to do if the name already exists in Pulsar:
+                      Adopt (the default) takes it over, Fail refuses.'
                     enum:
                     - Adopt
                     - Fail
@@ -106,7 +106,8 @@ spec:
                   configs:
                     additionalProperties:
                       x-kubernetes-preserve-unknown-fields: true
-                    description: The connector's own settings, owned key by key.
+                    description: The connector's own settings. Keys that were never
+                      declared are left alone.
                     type: object
                   configsFrom:
                     description: |-
@@ -155,7 +156,7 @@ spec:
                         or persistent://acme/shop/orders
                       rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
                   deadLetterTopicRef:
-                    description: The Topic resource that stands for deadLetterTopic.
+                    description: Refers to a Topic resource, in place of deadLetterTopic.
                     properties:
                       name:
                         description: Name of the referenced object.
@@ -205,8 +206,9 @@ spec:
                         m, h, d or w, such as 7d or 1h30m
                       rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
                   inputRefs:
-                    description: Topic resources to consume, beside inputs. The topics
-                      that they stand for cannot change, but a resource may be renamed.
+                    description: Topic resources to consume, in addition to inputs.
+                      The topics that they refer to cannot change, but a resource
+                      may be renamed.
                     items:
                       description: A NamespacedReference to a named object.
                       properties:
@@ -274,7 +276,8 @@ spec:
                             cryptoKeyReaderConfig:
                               additionalProperties:
                                 x-kubernetes-preserve-unknown-fields: true
-                              description: What the reader is constructed with.
+                              description: The settings that are passed to the reader's
+                                constructor.
                               type: object
                             encryptionKeys:
                               description: The names of the keys that a producer encrypts
@@ -293,8 +296,8 @@ spec:
                           - cryptoKeyReaderClassName
                           type: object
                         messagePayloadProcessorConfig:
-                          description: What unpacks messages that are in a foreign
-                            format.
+                          description: The processor that unpacks messages in a format
+                            other than Pulsar's.
                           properties:
                             className:
                               description: Its class.
@@ -302,7 +305,7 @@ spec:
                             config:
                               additionalProperties:
                                 x-kubernetes-preserve-unknown-fields: true
-                              description: What it is constructed with.
+                              description: The settings that are passed to its constructor.
                               type: object
                           required:
                           - className
@@ -374,7 +377,7 @@ spec:
                         or persistent://acme/shop/orders
                       rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
                   logTopicRef:
-                    description: The Topic resource that stands for logTopic.
+                    description: Refers to a Topic resource, in place of logTopic.
                     properties:
                       name:
                         description: Name of the referenced object.
@@ -443,7 +446,7 @@ spec:
                     - message: namespace is immutable
                       rule: self == oldSelf
                   namespaceRef:
-                    description: The Namespace resource that stands for the Pulsar
+                    description: Refers to a Namespace resource, in place of the field
                       namespace.
                     properties:
                       name:
@@ -603,8 +606,8 @@ spec:
                     additionalProperties:
                       x-kubernetes-preserve-unknown-fields: true
                     description: |-
-                      References that the worker's own secrets provider resolves, such as {path: db, key: password}. They are
-                      owned key by key.
+                      References that the worker's own secrets provider resolves, such as {path: db, key: password}. Keys that were never
+                      declared are left alone.
                     type: object
                   sourceSubscriptionName:
                     description: The subscription on each input. The default is the
@@ -642,7 +645,8 @@ spec:
                       rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
                   transformFunction:
                     description: A function that each message passes through first,
-                      given as archive is. Removing the field leaves it as it is.
+                      in the same forms as archive. Removing the field leaves it as
+                      it is.
                     maxLength: 2048
                     type: string
                     x-kubernetes-validations:
@@ -818,7 +822,8 @@ spec:
                             cryptoKeyReaderConfig:
                               additionalProperties:
                                 x-kubernetes-preserve-unknown-fields: true
-                              description: What the reader is constructed with.
+                              description: The settings that are passed to the reader's
+                                constructor.
                               type: object
                             encryptionKeys:
                               description: The names of the keys that a producer encrypts
@@ -832,8 +837,8 @@ spec:
                               type: string
                           type: object
                         messagePayloadProcessorConfig:
-                          description: What unpacks messages that are in a foreign
-                            format.
+                          description: The processor that unpacks messages in a format
+                            other than Pulsar's.
                           properties:
                             className:
                               description: Its class.
@@ -841,7 +846,7 @@ spec:
                             config:
                               additionalProperties:
                                 x-kubernetes-preserve-unknown-fields: true
-                              description: What it is constructed with.
+                              description: The settings that are passed to its constructor.
                               type: object
                           type: object
                         poolMessages:
@@ -970,7 +975,8 @@ spec:
                     type: string
                   transformFunction:
                     description: A function that each message passes through first,
-                      given as archive is. Removing the field leaves it as it is.
+                      in the same forms as archive. Removing the field leaves it as
+                      it is.
                     type: string
                   transformFunctionClassName:
                     description: That function's class. The default, at creation,
@@ -1043,7 +1049,8 @@ spec:
                 format: int64
                 type: integer
               pin:
-                description: What this resource is bound to.
+                description: The Pulsar name and cluster that this resource is bound
+                  to.
                 properties:
                   cluster:
                     description: The clusterID of the cluster that holds it.
@@ -1058,7 +1065,9 @@ spec:
                       the annotation owned-fields, which kubectl replace drops.
                     type: string
                   owner:
-                    description: True if this resource, and no other, may change it.
+                    description: |-
+                      True if this resource, and no other, may change the external resource. It is false on a resource that only observes,
+                      or that lost a conflict.
                     type: boolean
                 required:
                 - cluster

@@ -69,8 +69,8 @@ spec:
                 description: SourceParameters declare a source.
                 properties:
                   adoptionPolicy:
-                    description: 'What to do if it already exists in Pulsar: Adopt
-                      (the default) manages it, Fail refuses.'
+                    description: 'What to do if the name already exists in Pulsar:
+                      Adopt (the default) takes it over, Fail refuses.'
                     enum:
                     - Adopt
                     - Fail
@@ -86,8 +86,8 @@ spec:
                         or an http, https or file URL
                       rule: self.matches('^(builtin|function|sink|source|https?|file)://[^[:space:]]+$')
                   batchSourceConfig:
-                    description: What triggers a batch source. It is needed for one,
-                      at creation. Removing the field leaves it as it is.
+                    description: What triggers a batch source, which cannot be created
+                      without it. Removing the field leaves it as it is.
                     properties:
                       discoveryTriggererClassName:
                         description: The class of the trigger. Immutable.
@@ -99,7 +99,8 @@ spec:
                       discoveryTriggererConfig:
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
-                        description: The trigger's own settings, owned key by key.
+                        description: The trigger's own settings. Keys that were never
+                          declared are left alone.
                         type: object
                     required:
                     - discoveryTriggererClassName
@@ -113,7 +114,8 @@ spec:
                   configs:
                     additionalProperties:
                       x-kubernetes-preserve-unknown-fields: true
-                    description: The connector's own settings, owned key by key.
+                    description: The connector's own settings. Keys that were never
+                      declared are left alone.
                     type: object
                   configsFrom:
                     description: |-
@@ -175,7 +177,7 @@ spec:
                         or persistent://acme/shop/orders
                       rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
                   logTopicRef:
-                    description: The Topic resource that stands for logTopic.
+                    description: Refers to a Topic resource, in place of logTopic.
                     properties:
                       name:
                         description: Name of the referenced object.
@@ -237,7 +239,7 @@ spec:
                     - message: namespace is immutable
                       rule: self == oldSelf
                   namespaceRef:
-                    description: The Namespace resource that stands for the Pulsar
+                    description: Refers to a Namespace resource, in place of the field
                       namespace.
                     properties:
                       name:
@@ -410,7 +412,8 @@ spec:
                           cryptoKeyReaderConfig:
                             additionalProperties:
                               x-kubernetes-preserve-unknown-fields: true
-                            description: What the reader is constructed with.
+                            description: The settings that are passed to the reader's
+                              constructor.
                             type: object
                           encryptionKeys:
                             description: The names of the keys that a producer encrypts
@@ -435,7 +438,8 @@ spec:
                         minimum: 1
                         type: integer
                       maxPendingMessagesAcrossPartitions:
-                        description: The same, over all partitions.
+                        description: How many messages may await the broker's receipt,
+                          over all partitions.
                         format: int32
                         minimum: 1
                         type: integer
@@ -487,8 +491,8 @@ spec:
                     additionalProperties:
                       x-kubernetes-preserve-unknown-fields: true
                     description: |-
-                      References that the worker's own secrets provider resolves, such as {path: db, key: password}. They are
-                      owned key by key.
+                      References that the worker's own secrets provider resolves, such as {path: db, key: password}. Keys that were never
+                      declared are left alone.
                     type: object
                   serdeClassName:
                     description: The class that encodes messages. Removing the field
@@ -504,7 +508,7 @@ spec:
                         or persistent://acme/shop/orders
                       rule: self.matches('^((non-)?persistent://)?[-=:.A-Za-z0-9_]+/[-=:.A-Za-z0-9_]+/[^/]+$')
                   topicNameRef:
-                    description: The Topic resource that stands for topicName.
+                    description: Refers to a Topic resource, in place of topicName.
                     properties:
                       name:
                         description: Name of the referenced object.
@@ -624,8 +628,8 @@ spec:
                       Needed at creation. Removing the field leaves the code as it is.
                     type: string
                   batchSourceConfig:
-                    description: What triggers a batch source. It is needed for one,
-                      at creation. Removing the field leaves it as it is.
+                    description: What triggers a batch source, which cannot be created
+                      without it. Removing the field leaves it as it is.
                     properties:
                       discoveryTriggererClassName:
                         description: The class of the trigger. Immutable.
@@ -633,7 +637,8 @@ spec:
                       discoveryTriggererConfig:
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
-                        description: The trigger's own settings, owned key by key.
+                        description: The trigger's own settings. Keys that were never
+                          declared are left alone.
                         type: object
                     type: object
                   className:
@@ -732,7 +737,8 @@ spec:
                           cryptoKeyReaderConfig:
                             additionalProperties:
                               x-kubernetes-preserve-unknown-fields: true
-                            description: What the reader is constructed with.
+                            description: The settings that are passed to the reader's
+                              constructor.
                             type: object
                           encryptionKeys:
                             description: The names of the keys that a producer encrypts
@@ -751,7 +757,8 @@ spec:
                         format: int32
                         type: integer
                       maxPendingMessagesAcrossPartitions:
-                        description: The same, over all partitions.
+                        description: How many messages may await the broker's receipt,
+                          over all partitions.
                         format: int32
                         type: integer
                       useThreadLocalProducers:
@@ -855,7 +862,8 @@ spec:
                 format: int64
                 type: integer
               pin:
-                description: What this resource is bound to.
+                description: The Pulsar name and cluster that this resource is bound
+                  to.
                 properties:
                   cluster:
                     description: The clusterID of the cluster that holds it.
@@ -870,7 +878,9 @@ spec:
                       the annotation owned-fields, which kubectl replace drops.
                     type: string
                   owner:
-                    description: True if this resource, and no other, may change it.
+                    description: |-
+                      True if this resource, and no other, may change the external resource. It is false on a resource that only observes,
+                      or that lost a conflict.
                     type: boolean
                 required:
                 - cluster

@@ -66,8 +66,8 @@ spec:
                 description: SubscriptionParameters declare a durable subscription.
                 properties:
                   adoptionPolicy:
-                    description: 'What to do if it already exists in Pulsar: Adopt
-                      (the default) manages it, Fail refuses.'
+                    description: 'What to do if the name already exists in Pulsar:
+                      Adopt (the default) takes it over, Fail refuses.'
                     enum:
                     - Adopt
                     - Fail
@@ -87,8 +87,8 @@ spec:
                       rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
                   deletionGuard:
                     description: |-
-                      What deletion waits for: Messages (the default) waits while a client is connected or a message
-                      would be lost, Clients waits only for clients, and None forces.
+                      What deletion waits for: Messages (the default) waits while a client is connected or a message would be lost,
+                      Clients waits only for clients, and None deletes by force, unless that would harm another topic.
                     enum:
                     - Messages
                     - Clients
@@ -119,8 +119,9 @@ spec:
                   properties:
                     additionalProperties:
                       type: string
-                    description: Free metadata, owned key by key. A key has up to
-                      256 bytes, and a value up to 16,384.
+                    description: Free-form metadata. Keys that were never declared
+                      are left alone. A key has up to 256 bytes, and a value up to
+                      16,384.
                     maxProperties: 500
                     type: object
                   replicated:
@@ -141,7 +142,8 @@ spec:
                       rule: self == oldSelf || self == 'persistent://' + oldSelf ||
                         oldSelf == 'persistent://' + self
                   topicRef:
-                    description: The Topic resource that stands for the topic.
+                    description: Refers to a Topic resource, in place of the field
+                      topic.
                     properties:
                       name:
                         description: Name of the referenced object.
@@ -368,7 +370,8 @@ spec:
                 format: int64
                 type: integer
               pin:
-                description: What this resource is bound to.
+                description: The Pulsar name and cluster that this resource is bound
+                  to.
                 properties:
                   cluster:
                     description: The clusterID of the cluster that holds it.
@@ -383,15 +386,17 @@ spec:
                       the annotation owned-fields, which kubectl replace drops.
                     type: string
                   owner:
-                    description: True if this resource, and no other, may change it.
+                    description: |-
+                      True if this resource, and no other, may change the external resource. It is false on a resource that only observes,
+                      or that lost a conflict.
                     type: boolean
                 required:
                 - cluster
                 - name
                 type: object
               restore:
-                description: What to put back should a delete or a repair stop half
-                  way. It is set only around those.
+                description: What to put back if a delete or a repair stops half way.
+                  It is set only while one is under way.
                 properties:
                   grants:
                     description: The grants on the topic and its partitions.

@@ -74,15 +74,15 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                   adoptionPolicy:
-                    description: 'What to do if it already exists in Pulsar: Adopt
-                      (the default) manages it, Fail refuses.'
+                    description: 'What to do if the name already exists in Pulsar:
+                      Adopt (the default) takes it over, Fail refuses.'
                     enum:
                     - Adopt
                     - Fail
                     type: string
                   allowedClusterRefs:
-                    description: Cluster resources that the tenant may use, beside
-                      the local cluster.
+                    description: Cluster resources that the tenant may use, in addition
+                      to the local cluster.
                     items:
                       description: A NamespacedReference to a named object.
                       properties:
@@ -342,7 +342,8 @@ spec:
                 format: int64
                 type: integer
               pin:
-                description: What this resource is bound to.
+                description: The Pulsar name and cluster that this resource is bound
+                  to.
                 properties:
                   cluster:
                     description: The clusterID of the cluster that holds it.
@@ -357,7 +358,9 @@ spec:
                       the annotation owned-fields, which kubectl replace drops.
                     type: string
                   owner:
-                    description: True if this resource, and no other, may change it.
+                    description: |-
+                      True if this resource, and no other, may change the external resource. It is false on a resource that only observes,
+                      or that lost a conflict.
                     type: boolean
                 required:
                 - cluster

@@ -169,22 +169,23 @@ spec:
                           rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
                     type: object
                   adoptionPolicy:
-                    description: 'What to do if it already exists in Pulsar: Adopt
-                      (the default) manages it, Fail refuses.'
+                    description: 'What to do if the name already exists in Pulsar:
+                      Adopt (the default) takes it over, Fail refuses.'
                     enum:
                     - Adopt
                     - Fail
                     type: string
                   allowClusterRemoval:
-                    description: Lets a list of clusters lose a cluster, which can
-                      delete the topics there.
+                    description: Allows removing a cluster from a list of clusters,
+                      which can delete the topics there.
                     type: boolean
                   autoSubscriptionCreation:
                     description: Whether a consumer may create its subscription by
                       connecting.
                     properties:
                       allowAutoSubscriptionCreation:
-                        description: Whether they do. The default is false.
+                        description: Whether consumers create subscriptions. The default
+                          is false.
                         type: boolean
                     type: object
                   backlogQuotaLimitSize:
@@ -287,8 +288,8 @@ spec:
                       rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
                   deletionGuard:
                     description: |-
-                      What deletion waits for: Messages (the default) waits while a client is connected or a message
-                      would be lost, Clients waits only for clients, and None forces.
+                      What deletion waits for: Messages (the default) waits while a client is connected or a message would be lost,
+                      Clients waits only for clients, and None deletes by force, unless that would harm another topic.
                     enum:
                     - Messages
                     - Clients
@@ -420,7 +421,7 @@ spec:
                       rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
                   name:
                     description: |-
-                      The full name, tenant/namespace/topic with an optional scheme, or a short one beside a namespace.
+                      The full name, tenant/namespace/topic with an optional scheme, or a short name if the namespace is given separately.
                       The default is the external name, else metadata.name.
                     maxLength: 1024
                     type: string
@@ -447,7 +448,7 @@ spec:
                     - message: namespace is immutable
                       rule: self == oldSelf
                   namespaceRef:
-                    description: The Namespace resource that stands for the Pulsar
+                    description: Refers to a Namespace resource, in place of the field
                       namespace.
                     properties:
                       name:
@@ -694,8 +695,8 @@ spec:
                     type: object
                   partitions:
                     description: |-
-                      The number of partitions, which can only grow. 0 is a non-partitioned topic.
-                      If absent, a non-partitioned topic is created and any topic is adopted.
+                      The number of partitions, which can only grow. 0 is a non-partitioned topic. If absent, an existing topic keeps what
+                      it has, and a new one is not partitioned unless it is the shadow of one that is.
                     format: int32
                     maximum: 100000
                     minimum: 0
@@ -745,8 +746,9 @@ spec:
                   properties:
                     additionalProperties:
                       type: string
-                    description: Free metadata, owned key by key. A key has up to
-                      256 bytes, and a value up to 16,384.
+                    description: Free-form metadata. Keys that were never declared
+                      are left alone. A key has up to 256 bytes, and a value up to
+                      16,384.
                     maxProperties: 500
                     type: object
                   publishRate:
@@ -768,8 +770,8 @@ spec:
                         type: integer
                     type: object
                   replicationClusterRefs:
-                    description: Cluster resources to replicate to, beside the local
-                      cluster.
+                    description: Cluster resources to replicate to, in addition to
+                      the local cluster.
                     items:
                       description: A NamespacedReference to a named object.
                       properties:
@@ -853,8 +855,8 @@ spec:
                         type: object
                     type: object
                   replicationClusters:
-                    description: The clusters that hold a copy, the local one among
-                      them.
+                    description: The clusters to replicate to. The list must include
+                      the local cluster.
                     items:
                       type: string
                     maxItems: 100
@@ -932,8 +934,8 @@ spec:
                       properties:
                         additionalProperties:
                           type: string
-                        description: Metadata, stored with a new version. Pulsar cannot
-                          change it alone.
+                        description: Metadata that is stored with a new version. Changing
+                          only this uploads nothing.
                         maxProperties: 500
                         type: object
                       schema:
@@ -1168,7 +1170,8 @@ spec:
                       connecting.
                     properties:
                       allowAutoSubscriptionCreation:
-                        description: Whether they do. The default is false.
+                        description: Whether consumers create subscriptions. The default
+                          is false.
                         type: boolean
                     type: object
                   backlogQuotaLimitSize:
@@ -1481,8 +1484,9 @@ spec:
                   properties:
                     additionalProperties:
                       type: string
-                    description: Free metadata, owned key by key. A key has up to
-                      256 bytes, and a value up to 16,384.
+                    description: Free-form metadata. Keys that were never declared
+                      are left alone. A key has up to 256 bytes, and a value up to
+                      16,384.
                     type: object
                   publishRate:
                     description: Limits publishing to one topic.
@@ -1496,8 +1500,8 @@ spec:
                         type: integer
                     type: object
                   replicationClusters:
-                    description: The clusters that hold a copy, the local one among
-                      them.
+                    description: The clusters to replicate to. The list must include
+                      the local cluster.
                     items:
                       type: string
                     type: array
@@ -1544,8 +1548,8 @@ spec:
                       properties:
                         additionalProperties:
                           type: string
-                        description: Metadata, stored with a new version. Pulsar cannot
-                          change it alone.
+                        description: Metadata that is stored with a new version. Changing
+                          only this uploads nothing.
                         type: object
                       schema:
                         description: |-
@@ -1677,7 +1681,8 @@ spec:
                 format: int64
                 type: integer
               pin:
-                description: What this resource is bound to.
+                description: The Pulsar name and cluster that this resource is bound
+                  to.
                 properties:
                   cluster:
                     description: The clusterID of the cluster that holds it.
@@ -1692,15 +1697,17 @@ spec:
                       the annotation owned-fields, which kubectl replace drops.
                     type: string
                   owner:
-                    description: True if this resource, and no other, may change it.
+                    description: |-
+                      True if this resource, and no other, may change the external resource. It is false on a resource that only observes,
+                      or that lost a conflict.
                     type: boolean
                 required:
                 - cluster
                 - name
                 type: object
               restore:
-                description: What to put back should a delete or a repair stop half
-                  way. It is set only around those.
+                description: What to put back if a delete or a repair stops half way.
+                  It is set only while one is under way.
                 properties:
                   grants:
                     description: The grants on the topic and its partitions.

@@ -66,8 +66,8 @@ func (r *Reader) LacksPartition(ctx context.Context, topic pulsar.Name, partitio
 // ChangeLog is the topic in which brokers keep a namespace's topic policies.
 const ChangeLog = "__change_events"
 
-// readToken returns a text that changes with every topic policy in a namespace, or "" if there is none.
-// It is the last entry written. lastMessageId would not do: after a compaction it can hide a change.
+// readToken returns a change token: the position of the last entry in a namespace's change log, or "" if it cannot be
+// read. It moves whenever a topic policy changes. lastMessageId would not do: after a compaction it can hide a change.
 func readToken(ctx context.Context, r pulsar.Reader, namespace pulsar.Name, topics listing) string {
 	type ledger struct {
 		Last string `json:"lastConfirmedEntry"`
@@ -91,7 +91,7 @@ func readToken(ctx context.Context, r pulsar.Reader, namespace pulsar.Name, topi
 	return Digest(fmt.Append(nil, stats.Partitions))
 }
 
-// Digest returns a short text that stands for some bytes, and "" for none.
+// Digest returns a short hash of data, or "" if it is empty.
 func Digest(data []byte) string {
 	if len(data) == 0 {
 		return ""

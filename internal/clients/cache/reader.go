@@ -18,7 +18,7 @@ type Reader struct {
 	seen               map[string][]byte
 }
 
-// Reader returns a Reader for a name. credential identifies who broker reads as, and from where.
+// Reader returns a Reader for a name. credential is the cache key: it identifies the cluster and the role that broker uses.
 func (c *Cache) Reader(credential string, broker pulsar.Reader, name pulsar.Name) *Reader {
 	r := &Reader{broker: broker, cluster: c.snapshot(snapshotKey{credential: credential}), seen: map[string][]byte{}}
 	if name.Namespace != "" {
@@ -66,7 +66,7 @@ func (r *Reader) Remember(path string, body []byte) {
 	r.seen[path] = body
 }
 
-// Forget has a path read from the broker the next time.
+// Forget makes the next read of a path go to the broker.
 func (r *Reader) Forget(path string) {
 	delete(r.seen, path)
 	if r.namespace != nil {
@@ -103,7 +103,7 @@ func (r *Reader) ReadAppliedPolicy(ctx context.Context, path string) ([]byte, er
 }
 
 func (r *Reader) readUnder(ctx context.Context, path string, covers ...func(context.Context) stamp) ([]byte, error) {
-	// What this Reader read earlier may be older than the stamps that it would be kept under.
+	// A value that this Reader read earlier may be older than the current stamps, so it must not be cached under them.
 	if _, again := r.seen[path]; again || !r.polling {
 		return r.Read(ctx, path)
 	}

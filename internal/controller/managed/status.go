@@ -23,12 +23,12 @@ func isBlocked(mg v1alpha1.Resource) bool {
 	return mg.GetCondition(xpv2.TypeReady).Reason == v1alpha1.ReasonDeletionBlocked
 }
 
-// resting reports whether trying again would be no more than a poll.
+// resting reports whether the resource has drifted and may not update. Retrying cannot help, so it is only polled.
 func (p *pass) resting() bool {
 	return reason.Of(p.err) == v1alpha1.ReasonDrifted && !converge.May(p.mg, xpv2.ManagementActionUpdate)
 }
 
-// fail notes why the reconcile fell short, and returns an error that is safe to show.
+// fail records why the reconcile failed, and returns the error without any credential in it.
 func (p *pass) fail(err error) error {
 	switch {
 	case err == nil:
@@ -63,7 +63,8 @@ func (p *pass) storeStatus(ctx context.Context) (err error) {
 		}
 		p.reported = err == nil
 	}
-	// Whatever edit got in the way may also have dropped the annotations, and with them all trace of what was just written.
+	// If the status was not stored, store the pin alone. The edit that caused the conflict may have dropped the
+	// annotations, which were the only record of the fields just written.
 	if pin := p.mg.GetPin(); !p.reported && !p.finalized && ownership.IsOwner(p.mg) && !equality.Semantic.DeepEqual(pin, p.before.GetPin()) && p.Leads() {
 		err = cmp.Or(p.patchPin(ctx, p.mg, pin, false), err)
 	}
@@ -87,8 +88,7 @@ func (p *pass) storeConditionsAlone(ctx context.Context, stored v1alpha1.Resourc
 	return p.kube.Status().Update(ctx, p.mg)
 }
 
-// setConditions makes Ready and Synced true statements about this reconcile. The managed reconciler sets
-// Ready on some paths only.
+// setConditions sets Ready and Synced from the result of this reconcile. The managed reconciler sets Ready on some paths only.
 func (p *pass) setConditions() {
 	mg, status := p.mg, p.mg.ManagedStatus()
 	ready, synced := p.before.GetCondition(xpv2.TypeReady), mg.GetCondition(xpv2.TypeSynced)

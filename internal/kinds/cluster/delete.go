@@ -13,7 +13,8 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
 
-// Delete waits while anything replicates to the cluster. The broker would not, and topics would then fail to load.
+// Delete waits while anything replicates to the cluster. The broker would delete it anyway, and those topics would then
+// fail to load.
 func (e *entry) Delete(ctx context.Context, w *converge.Writer) error {
 	local, err := e.LocalCluster(ctx)
 	if err != nil {
@@ -113,7 +114,7 @@ func (e *entry) listed(noun string, name pulsar.Name, verb string) error {
 	return converge.Blocked(fmt.Errorf("the %s %s %s %s", noun, name, verb, e.Name), "Take the cluster out of its list, with allowClusterRemoval: true")
 }
 
-// ignoreRefusal passes over topics that are gone, are served by another cluster, or can have no policies.
+// ignoreRefusal skips topics that are gone, are served by another cluster, or can have no policies.
 func ignoreRefusal(err error) error {
 	if pulsar.IsRefusal(err) && !pulsar.IsForbidden(err) {
 		return nil
