@@ -53,7 +53,7 @@ spec:
           labels: {severity: info}
           annotations:
             summary: "{{ $value }} deletions of a {{ $labels.kind }} are waiting."
-            description: The Ready condition of each says what holds it, and the ways on.
+            description: The Ready condition of each says what it waits for, and how to unblock it.
         - alert: PulsarChangeHeld
           expr: max by (kind) (provider_pulsar_held_changes{job="provider-pulsar"}) > 0
           for: 15m
