@@ -60,7 +60,25 @@ func demonstrate(t testenv.T) {
 	topic.WaitField("status.atProvider.effective.messageTTL.source", "namespace")
 	kubectl("get", topics, "orders", "--output=jsonpath={.status.atProvider.effective.messageTTL}")
 
-	step("Deleting the resources removes them from the broker")
+	step("55 messages wait for the subscription billing. Someone types a TTL of 3s for 3d, and the provider holds it")
+	admin.Publish("acme/shop/orders", 55)
+	kubectl("patch", topics, "orders", "--type=merge", `--patch={"spec":{"forProvider":{"messageTTL":"3s"}}}`)
+	topic.WaitFor("Ready=False", "ChangeHeld", "about 55 messages")
+	kubectl("get", topics, "orders", `--output=jsonpath={.status.conditions[?(@.type=="Ready")].message}`)
+
+	step("The typo is put right, and no message is lost")
+	kubectl("patch", topics, "orders", "--type=merge", `--patch={"spec":{"forProvider":{"messageTTL":"3d"}}}`)
+	topic.WaitReady()
+	get(orders + "/messageTTL")
+	var stats struct {
+		Subscriptions map[string]struct{ MsgBacklog int }
+	}
+	admin.Decode(orders+"/partitioned-stats", &stats)
+	show("curl $PULSAR/admin/v2/"+orders+"/partitioned-stats | jq .subscriptions.billing.msgBacklog", fmt.Sprint(stats.Subscriptions["billing"].MsgBacklog))
+	admin.Expect(orders+"/partitioned-stats", "subscriptions: {billing: {msgBacklog: 55}}")
+
+	step("Deleting would wait for those messages too. With deletionGuard: Clients, it removes everything from the broker")
+	kubectl("patch", topics+"/orders", "subscriptions."+testenv.Group+"/billing", "--type=merge", `--patch={"spec":{"forProvider":{"deletionGuard":"Clients"}}}`)
 	kubectl("delete", "managed", "--all", "--wait=false")
 	for _, o := range resources {
 		o.WaitGone()
