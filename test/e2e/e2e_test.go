@@ -37,6 +37,7 @@ func TestPlatform(t *testing.T) {
 		for name, story := range map[string]func(*testing.T){
 			"ApplicationsConnectWithTheSecretAndTheirRole": p.applicationsConnect,
 			"EditsReachTheBroker":                          p.editsReachTheBroker,
+			"HoldsAreShownAndReleased":                     p.holdsAreShownAndReleased,
 			"NobodyGetsATopicThatIsNotTheirs":              p.nobodyGetsAnothersTopic,
 			"BadInputIsRefusedAtApply":                     p.badInputIsRefused,
 			"DeletedStreamWaitsForItsConsumers":            func(t *testing.T) { p.deletionWaits(t, "EventStream", "foreground") },
