@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
@@ -94,7 +96,7 @@ func (d Deletion) try(ctx context.Context, w *Writer, maxAge time.Duration) erro
 		}
 		// Partitions need no record, since the topic keeps their number.
 		if *d.Record == nil && d.Partitions > 0 {
-			*d.Record = &v1alpha1.Restore{}
+			*d.Record = &v1alpha1.Restore{Until: &metav1.Time{Time: time.Now().Add(lingers)}}
 		}
 		if answer, ok := errors.AsType[*pulsar.Error](err); ok && answer.FromBroker && *d.Record != nil && earlier == nil {
 			(*d.Record).Until = nil // The broker has finished with it.
