@@ -32,7 +32,7 @@ func list(ctx context.Context, r pulsar.Reader, namespace pulsar.Name) (listing,
 	if err != nil {
 		return nil, err
 	}
-	short := func(full string) string { return full[strings.LastIndex(full, "/")+1:] }
+	short := func(full string) string { return strings.Clone(full[strings.LastIndex(full, "/")+1:]) }
 	topics := make(listing, len(all))
 	for _, full := range partitioned {
 		topics[short(full)] = listed{partitioned: true}
@@ -42,7 +42,7 @@ func list(ctx context.Context, r pulsar.Reader, namespace pulsar.Name) (listing,
 		if topic, ok := topics[name]; !isPartition {
 			topics[name] = topic
 		} else if ok {
-			topic.seen = max(topic.seen, int32(index)+1)
+			topic.seen = max(topic.seen, int32(min(index, pulsar.MaxPartitions))+1)
 			topic.present++
 			topics[name] = topic
 		}
@@ -63,32 +63,40 @@ func (r *Reader) LacksPartition(ctx context.Context, topic pulsar.Name, partitio
 	return lacks(now), err
 }
 
+// size returns about how many bytes of memory the listing takes.
+func (l listing) size() (bytes int) {
+	for name := range l {
+		bytes += len(name) + 64
+	}
+	return bytes
+}
+
 // ChangeLog is the topic in which brokers keep a namespace's topic policies.
 const ChangeLog = "__change_events"
 
 // readToken returns a change token: the position of the last entry in a namespace's change log, or "" if it cannot be
 // read. It moves whenever a topic policy changes. lastMessageId would not do: after a compaction it can hide a change.
-func readToken(ctx context.Context, r pulsar.Reader, namespace pulsar.Name, topics listing) string {
+func readToken(ctx context.Context, r pulsar.Reader, namespace pulsar.Name, topics listing) (string, error) {
 	type ledger struct {
 		Last string `json:"lastConfirmedEntry"`
 	}
 	entry, ok := topics[ChangeLog]
 	if !ok {
-		return ""
+		return "", nil
 	}
 	events := pulsar.Name{Domain: pulsar.Persistent, Tenant: namespace.Tenant, Namespace: namespace.Namespace, Topic: ChangeLog}
 	if !entry.partitioned {
-		stats, _ := pulsar.Get[ledger](ctx, r, events.Path("internalStats"))
-		return stats.Last
+		stats, err := pulsar.Get[ledger](ctx, r, events.Path("internalStats"))
+		return Digest([]byte(stats.Last)), err
 	}
 	stats, err := pulsar.Get[struct {
 		Partitions map[string]ledger `json:"partitions"`
 	}](ctx, r, events.Path("partitioned-internalStats"))
 	// The broker leaves out a partition that it could not ask.
 	if err != nil || entry.seen == 0 || len(stats.Partitions) < int(entry.seen) {
-		return ""
+		return "", err
 	}
-	return Digest(fmt.Append(nil, stats.Partitions))
+	return Digest(fmt.Append(nil, stats.Partitions)), nil
 }
 
 // Digest returns a short hash of data, or "" if it is empty.

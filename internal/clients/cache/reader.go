@@ -3,7 +3,9 @@ package cache
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 )
@@ -76,7 +78,28 @@ func (r *Reader) Forget(path string) {
 
 // Shared reads a path once in a poll for the whole namespace, even if this Reader is not polling.
 func (r *Reader) Shared(ctx context.Context, path string) ([]byte, error) {
-	return once(ctx, r.namespace, path, func(ctx context.Context) ([]byte, error) { return r.broker.Read(ctx, path) })
+	body, err := once(ctx, r.namespace, path, func(ctx context.Context) ([]byte, error) {
+		body, err := r.broker.Read(ctx, path)
+		if !r.hasRoom(ctx, len(body)) {
+			return nil, errNoRoom
+		}
+		return body, err
+	})
+	if errors.Is(err, errNoRoom) {
+		return r.broker.Read(ctx, path)
+	}
+	return body, err
+}
+
+// maxShared bounds the large values that the snapshots of one credential take in during a poll. It holds the
+// lists of half a million topics. Beyond it, each resource reads for itself.
+const maxShared = 64 << 20
+
+var errNoRoom = errors.New("the value is too large to keep")
+
+func (r *Reader) hasRoom(ctx context.Context, bytes int) bool {
+	used, _ := once(ctx, r.cluster, "bytes shared", func(context.Context) (*atomic.Int64, error) { return new(atomic.Int64), nil })
+	return bytes <= pulsar.SmallReply || used.Add(int64(bytes)) <= maxShared
 }
 
 // PerPoll returns what get returns. While r is polling, get runs once in a poll for the whole namespace.
@@ -102,59 +125,90 @@ func (r *Reader) ReadAppliedPolicy(ctx context.Context, path string) ([]byte, er
 	return r.readUnder(ctx, path, r.logStamp, r.documentStamp)
 }
 
-func (r *Reader) readUnder(ctx context.Context, path string, covers ...func(context.Context) stamp) ([]byte, error) {
+func (r *Reader) readUnder(ctx context.Context, path string, covers ...func(context.Context) (stamp, error)) ([]byte, error) {
 	// A value that this Reader read earlier may be older than the current stamps, so it must not be cached under them.
 	if _, again := r.seen[path]; again || !r.polling {
 		return r.Read(ctx, path)
 	}
 	stamps := make([]stamp, len(covers))
 	for i, cover := range covers {
-		stamps[i] = cover(ctx)
+		var err error
+		if stamps[i], err = cover(ctx); err != nil {
+			return nil, err
+		}
 	}
 	return r.namespace.keep(path, func() ([]byte, error) { return r.Read(ctx, path) }, stamps...)
 }
 
-func (r *Reader) documentStamp(ctx context.Context) stamp {
-	st, _ := once(ctx, r.namespace, "document stamp", func(ctx context.Context) (stamp, error) {
-		body, _ := r.Shared(ctx, r.namespace.namespace.Path())
-		return r.namespace.restamp(&r.namespace.document, Digest(body)), nil
+func (r *Reader) documentStamp(ctx context.Context) (stamp, error) {
+	return r.stamp(ctx, "document stamp", &r.namespace.document, func(ctx context.Context) (string, error) {
+		body, err := r.Shared(ctx, r.namespace.namespace.Path())
+		return Digest(body), err
 	})
-	return st
 }
 
-func (r *Reader) logStamp(ctx context.Context) stamp {
-	st, _ := once(ctx, r.namespace, "log stamp", func(ctx context.Context) (stamp, error) {
-		return r.namespace.restamp(&r.namespace.token, readToken(ctx, r.broker, r.namespace.namespace, r.listing(ctx))), nil
+func (r *Reader) logStamp(ctx context.Context) (stamp, error) {
+	return r.stamp(ctx, "log stamp", &r.namespace.token, func(ctx context.Context) (string, error) {
+		topics, err := r.readListing(ctx)
+		if err != nil {
+			return "", err
+		}
+		return readToken(ctx, r.broker, r.namespace.namespace, topics)
 	})
-	return st
+}
+
+// stamp reads a stamp once in a poll. If that fails, each value that it covers is read by itself. The exception
+// is a broker that gets too many calls already: then the poll fails, and what is kept stays for the next one.
+func (r *Reader) stamp(ctx context.Context, key string, last *stamp, read func(context.Context) (string, error)) (stamp, error) {
+	return once(ctx, r.namespace, key, func(ctx context.Context) (stamp, error) {
+		value, err := read(ctx)
+		if pulsar.IsThrottled(err) {
+			return stamp{}, err
+		}
+		return r.namespace.restamp(last, value), nil
+	})
+}
+
+func (r *Reader) readListing(ctx context.Context) (listing, error) {
+	return once(ctx, r.namespace, "listing", func(ctx context.Context) (listing, error) {
+		topics, err := list(ctx, r.broker, r.namespace.namespace)
+		if !r.hasRoom(ctx, topics.size()) {
+			return nil, errNoRoom
+		}
+		return topics, err
+	})
 }
 
 // listing returns nothing if the lists cannot be read, and each topic is then read by itself.
 func (r *Reader) listing(ctx context.Context) listing {
-	topics, _ := once(ctx, r.namespace, "listing", func(ctx context.Context) (listing, error) { return list(ctx, r.broker, r.namespace.namespace) })
+	topics, _ := r.readListing(ctx)
 	return topics
 }
 
 // Partitions returns a topic's number of partitions, 0 if it is not partitioned, or the broker's 404.
 func (r *Reader) Partitions(ctx context.Context, topic pulsar.Name) (int32, error) {
-	type metadata struct {
-		Partitions int32 `json:"partitions"`
-	}
 	path := topic.Path("partitions")
 	if r.polling && topic.Domain == pulsar.Persistent {
-		if entry, ok := r.listing(ctx)[topic.Topic]; ok {
+		topics, err := r.readListing(ctx)
+		if pulsar.IsThrottled(err) {
+			return 0, err
+		}
+		if entry, ok := topics[topic.Topic]; ok {
 			if !entry.partitioned {
 				return 0, nil
 			}
 			// Growing a topic creates its new partitions, so the count holds while the same ones are listed.
-			body, _ := r.namespace.keep(path, func() ([]byte, error) { return r.Read(ctx, path) }, stamp{value: strconv.Itoa(int(entry.seen))})
-			var kept metadata
-			if json.Unmarshal(body, &kept) == nil && kept.Partitions >= max(entry.seen, 1) {
+			body, err := r.namespace.keep(path, func() ([]byte, error) { return r.Read(ctx, path) }, stamp{value: strconv.Itoa(int(entry.seen))})
+			if pulsar.IsThrottled(err) {
+				return 0, err
+			}
+			var kept struct{ Partitions int32 }
+			if json.Unmarshal(body, &kept) == nil && kept.Partitions >= max(entry.seen, 1) && kept.Partitions <= pulsar.MaxPartitions {
 				return kept.Partitions, nil
 			}
 			r.namespace.forget(path)
 		}
 	}
-	found, err := pulsar.Require[metadata](ctx, r, path)
-	return found.Partitions, err
+	count, err := pulsar.ReadPartitions(ctx, r, topic)
+	return int32(count), err
 }

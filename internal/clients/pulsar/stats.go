@@ -2,7 +2,11 @@ package pulsar
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"net/http"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -46,11 +50,25 @@ type SubscriptionStats struct {
 // Without getPreciseBacklog, a backlog is the difference of two counters, which can be wrong either way.
 const statsQuery = "?getPreciseBacklog=true&subscriptionBacklogSize=false"
 
+// MaxPartitions is the most that a Topic can declare. Memory and calls grow with the count, so no more is believed.
+const MaxPartitions = 100_000
+
 // PartitionCount returns 0 for a non-partitioned topic. It never creates or loads the topic.
 func (c Direct) PartitionCount(ctx context.Context, topic Name) (int, error) {
-	metadata, err := Require[struct{ Partitions int }](ctx, c, topic.Path("partitions"))
+	return ReadPartitions(ctx, c, topic)
+}
+
+// ReadPartitions is PartitionCount for any Reader.
+func ReadPartitions(ctx context.Context, r Reader, topic Name) (int, error) {
+	metadata, err := Require[struct{ Partitions int }](ctx, r, topic.Path("partitions"))
+	if count := metadata.Partitions; count < 0 || count > MaxPartitions {
+		return 0, &Error{Status: http.StatusOK, Reason: fmt.Sprintf("the broker counts %d partitions of %s, and the provider handles 0 to %d", count, topic, MaxPartitions)}
+	}
 	return metadata.Partitions, err
 }
+
+// maxStats bounds what is kept of the stats of partitions that are read one by one.
+const maxStats = 64 << 20
 
 // Stats returns an entry for every one of a topic's partitions, or one for the topic if it has none.
 func (c Direct) Stats(ctx context.Context, topic Name, partitions int) ([]PartitionStats, error) {
@@ -59,10 +77,11 @@ func (c Direct) Stats(ctx context.Context, topic Name, partitions int) ([]Partit
 		return []PartitionStats{stats}, err
 	}
 	summary, err := Get[struct{ Partitions map[string]PartitionStats }](ctx, c, topic.Path("partitioned-stats")+statsQuery+"&perPartition=true")
-	if IgnoreNotFound(err) != nil {
+	if IgnoreNotFound(err) != nil && !errors.Is(err, ErrTooLarge) {
 		return nil, err
 	}
 	all := make([]PartitionStats, partitions)
+	var size atomic.Int64
 	return all, Each(ctx, partitions, func(ctx context.Context, i int) (err error) {
 		name, listed := topic.Partition(i), false
 		if all[i], listed = summary.Partitions[name.String()]; listed {
@@ -71,6 +90,9 @@ func (c Direct) Stats(ctx context.Context, topic Name, partitions int) ([]Partit
 		}
 		// The summary silently leaves out a partition that it could not read, as it does a missing one.
 		all[i], err = c.partitionStats(ctx, name)
+		if kept, _ := json.Marshal(all[i]); size.Add(int64(len(kept))) > maxStats {
+			return &Error{Status: http.StatusOK, Reason: fmt.Sprintf("the stats of %s are too large: the limit is %d MiB", topic, maxStats>>20)}
+		}
 		return err
 	})
 }
@@ -93,12 +115,17 @@ func Require[T any](ctx context.Context, r Reader, path string) (value T, err er
 	return *found, nil
 }
 
-// Each calls f for 0 to n-1, a few at a time, and returns the first error.
+// Each calls f for 0 to n-1, a few at a time. It stops at the first error, and returns it.
 func Each(ctx context.Context, n int, f func(ctx context.Context, i int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(8)
-	for i := range n {
-		group.Go(func() error { return f(ctx, i) })
+	var failed atomic.Bool
+	for i := 0; i < n && !failed.Load(); i++ {
+		group.Go(func() error {
+			err := f(ctx, i)
+			failed.CompareAndSwap(false, err != nil)
+			return err
+		})
 	}
 	return group.Wait()
 }
