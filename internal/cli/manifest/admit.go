@@ -47,6 +47,9 @@ func admit(kind string, data []byte) ([]byte, error) {
 		return nil, err
 	}
 	delete(object, "status")
+	if countValues(object["spec"]) > maxSpecValues {
+		return nil, fmt.Errorf("spec: has more than the limit of %d values", maxSpecValues)
+	}
 
 	var refusals []string
 	for _, path := range pruning.PruneWithOptions(object, crd.structure, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {

@@ -41,3 +41,20 @@ func NameOf(n pulsar.Name) string {
 	}
 	return Name(slices.DeleteFunc([]string{n.Tenant, n.Namespace, n.Topic, n.Local}, func(part string) bool { return part == "" })...)
 }
+
+// suffixes are those that Pulsar's clients give to the dead-letter and retry topics of a subscription.
+var suffixes = []string{"-DLQ", "-RETRY"}
+
+// ReadableNameOf is NameOf, but a dead-letter or retry topic needs no digest: acme/shop/orders-billing-DLQ is
+// acme.shop.orders-billing--dlq. NameOf has -- only before a digest, so no two things get one name.
+func ReadableNameOf(n pulsar.Name) string {
+	for _, suffix := range suffixes {
+		plain, found := n, false
+		if plain.Topic, found = strings.CutSuffix(n.Topic, suffix); !found || plain.Topic == "" || strings.Contains(NameOf(plain), "--") {
+			continue
+		}
+		plain.Local = ""
+		return strings.TrimSuffix(NameOf(plain)+"-"+strings.ToLower(suffix)+"."+n.Local, ".")
+	}
+	return NameOf(n)
+}

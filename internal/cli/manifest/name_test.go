@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -37,4 +38,21 @@ func FuzzNamesAreValidAndDistinct(f *testing.F) {
 			t.Errorf("two things are named %s", Name(a, b))
 		}
 	})
+}
+
+func TestReadableNamesDifferOnlyForDeadLetterAndRetryTopics(t *testing.T) {
+	for _, c := range []struct{ topic, local, want string }{
+		{"orders-billing-DLQ", "", "acme.shop.orders-billing--dlq"},
+		{"orders-billing-RETRY", "app", "acme.shop.orders-billing--retry.app"},
+		{"orders-billing-dlq", "", ""},
+		{"orders-billing--dlq", "", ""},
+		{"Orders-billing-DLQ", "", ""},
+		{"orders-billing-DLQ", "App", ""},
+		{"-DLQ", "", ""},
+	} {
+		name := pulsar.Name{Domain: pulsar.Persistent, Tenant: "acme", Namespace: "shop", Topic: c.topic, Local: c.local}
+		if got, want := ReadableNameOf(name), cmp.Or(c.want, NameOf(name)); got != want {
+			t.Errorf("%s is named %s, want %s", name, got, want)
+		}
+	}
 }

@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strings"
 
-	yamlv3 "go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -41,41 +40,66 @@ func Read(paths []string, stdin io.Reader) ([]Document, error) {
 		return nil, err
 	}
 	var all []Document
-	for _, file := range files {
-		var data []byte
-		if file == "-" {
-			file = "stdin"
-			data, err = io.ReadAll(stdin)
-		} else {
-			data, err = os.ReadFile(file)
-		}
+	var l linter
+	for _, f := range files {
+		data, err := f.read(stdin)
 		if err != nil {
 			return nil, err
 		}
-		documents, err := Parse(file, data)
+		documents, err := f.parse(data, &l)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", file, err)
+			return nil, fmt.Errorf("%s: %w", f, err)
 		}
 		all = append(all, documents...)
 	}
 	return all, nil
 }
 
-func expand(paths []string) ([]string, error) {
-	var files []string
+// Parse returns the objects in the YAML or JSON of one file.
+func Parse(name string, data []byte) ([]Document, error) {
+	return file{path: name}.parse(data, &linter{})
+}
+
+type file struct {
+	path string
+	// inFolder is true for a file that nobody named, which may be some other tool's.
+	inFolder bool
+}
+
+func (f file) String() string {
+	if f.path == "-" {
+		return "stdin"
+	}
+	return f.path
+}
+
+// HasExtension reports whether a file is named as manifests are.
+func HasExtension(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name))
+}
+
+// expand lists the files that the paths stand for, each once.
+func expand(paths []string) ([]file, error) {
+	var files []file
+	listed := map[string]bool{}
+	add := func(f file) {
+		if clean := filepath.Clean(f.path); !listed[clean] {
+			files, listed[clean] = append(files, f), true
+		}
+	}
 	for _, root := range paths {
 		if info, err := os.Stat(root); root == "-" || err != nil || !info.IsDir() {
-			files = append(files, root)
+			add(file{path: root})
 			continue
 		}
-		err := fs.WalkDir(os.DirFS(root), ".", func(file string, entry fs.DirEntry, err error) error {
+		err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
 				return fmt.Errorf("%s: %w", root, err)
-			case entry.IsDir() && file != "." && strings.HasPrefix(entry.Name(), "."):
+			case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
 				return fs.SkipDir
-			case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(file)):
-				files = append(files, filepath.Join(root, file))
+			case !entry.IsDir() && HasExtension(name):
+				add(file{path: filepath.Join(root, name), inFolder: true})
 			}
 			return nil
 		})
@@ -86,75 +110,121 @@ func expand(paths []string) ([]string, error) {
 	return files, nil
 }
 
-// Parse returns the objects in the YAML or JSON of one file.
-func Parse(file string, data []byte) ([]Document, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, err
-	}
-	// YAML takes a lone CR for a line's end, but Kubernetes looks for --- only after LF.
-	data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
-	if !yaml.IsJSONBuffer(data) {
-		if err := lint(data); err != nil {
+func (f file) read(source io.Reader) ([]byte, error) {
+	if f.path != "-" {
+		opened, err := os.Open(f.path)
+		if err != nil {
 			return nil, err
 		}
+		defer func() { _ = opened.Close() }()
+		source = opened
+	}
+	data, err := io.ReadAll(io.LimitReader(source, maxFile+1))
+	if len(data) > maxFile {
+		return nil, fmt.Errorf("%s: is larger than the limit of %d MiB for one file; split it", f, maxFile>>20)
+	}
+	return data, err
+}
+
+// UTF8 returns a file's text without a byte-order mark. Windows writes one, and PowerShell writes UTF-16.
+func UTF8(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // It replaces what it cannot decode.
+	return text
+}
+
+func (f file) parse(data []byte, l *linter) ([]Document, error) {
+	// YAML takes a lone CR for a line's end, but Kubernetes looks for --- only after LF.
+	data = bytes.ReplaceAll(bytes.ReplaceAll(UTF8(data), []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	if err := l.lint(data); err != nil {
+		return nil, err
 	}
 	var documents []Document
+	// stray is the error for the first document that is nothing like an object.
+	var stray error
 	decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(data), 4096)
 	for number := 1; ; number++ {
 		var object json.RawMessage
 		err := decoder.Decode(&object)
 		if errors.Is(err, io.EOF) {
-			return documents, nil
+			break
 		}
 		if err == nil && len(object) > 0 && string(object) != "null" {
-			documents, err = appendObject(documents, file, object)
+			documents, err = f.appendObject(documents, object)
 		}
-		if err != nil {
-			return nil, fmt.Errorf("document %d: %w", number, err)
+		if err == nil {
+			continue
 		}
+		if err = fmt.Errorf("document %d: %w", number, err); resemblesObject(object) {
+			return nil, err
+		}
+		stray = cmp.Or(stray, err)
 	}
+	// Beside objects, a stray document is likely the rest of one, cut off by a misplaced ---.
+	if stray != nil && (documents != nil || !f.inFolder && !f.isKustomization()) {
+		return nil, stray
+	}
+	return documents, nil
 }
 
-// lint refuses a repeated key. Kubernetes' decoder keeps the last, so that of two objects with no
-// --- between them, the first would vanish.
-func lint(data []byte) error {
-	for decoder := yamlv3.NewDecoder(bytes.NewReader(data)); ; {
-		var tree any
-		if err := decoder.Decode(&tree); errors.Is(err, io.EOF) {
-			return nil
-		} else if repeated, ok := errors.AsType[*yamlv3.TypeError](err); ok {
-			return errors.New(repeated.Errors[0])
-		} else if err != nil {
-			return err
+// isKustomization goes by the file's name, since kustomize asks for neither apiVersion nor kind.
+func (f file) isKustomization() bool {
+	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, filepath.Base(f.path))
+}
+
+// resemblesObject tells a faulty manifest from a kustomization, a chart's values or a JSON patch.
+// What could not be decoded may be either.
+func resemblesObject(data json.RawMessage) bool {
+	var items []json.RawMessage
+	if Unmarshal(data, &items) == nil {
+		return slices.ContainsFunc(items, resemblesObject)
+	}
+	var members map[string]json.RawMessage
+	if Unmarshal(data, &members) != nil {
+		return len(data) == 0
+	}
+	signs := 0
+	for key, value := range members {
+		switch strings.ToLower(key) {
+		case "kind", "metadata", "spec":
+			signs++
+		case "apiversion":
+			if bytes.Contains(value, []byte("kustomize.config.k8s.io/")) {
+				return false
+			}
+			signs++
 		}
 	}
+	return signs >= 2
 }
 
 var errNoObject = errors.New("must be a Kubernetes object, with apiVersion and kind")
 
-func appendObject(documents []Document, file string, data json.RawMessage) ([]Document, error) {
-	var object struct {
-		metav1.PartialObjectMetadata
-		Items []json.RawMessage `json:"items"`
-	}
+func (f file) appendObject(documents []Document, data json.RawMessage) ([]Document, error) {
+	var object metav1.PartialObjectMetadata
 	if data[0] != '{' {
-		return nil, errNoObject
+		return documents, errNoObject
 	}
 	if err := Unmarshal(data, &object); err != nil {
-		return nil, err
+		return documents, err
 	}
 	if object.APIVersion == "" || object.Kind == "" {
-		return nil, errNoObject
+		return documents, errNoObject
 	}
-	if !strings.HasSuffix(object.Kind, "List") {
-		return append(documents, Document{object.PartialObjectMetadata, file, data}), nil
+	var list struct {
+		Items []json.RawMessage `json:"items"`
 	}
-	for i, item := range object.Items {
-		var err error
-		if documents, err = appendObject(documents, file, item); err != nil {
-			return nil, fmt.Errorf("items[%d]: %w", i, err)
+	// As for kubectl, what has items is a list, whatever its kind.
+	err := Unmarshal(data, &list)
+	if list.Items == nil && !strings.HasSuffix(object.Kind, "List") {
+		if len(data) > maxObject {
+			return documents, fmt.Errorf("is larger than the limit of %d MiB for one object", maxObject>>20)
+		}
+		return append(documents, Document{object, f.String(), data}), nil
+	}
+	for i := 0; i < len(list.Items) && err == nil; i++ {
+		if documents, err = f.appendObject(documents, list.Items[i]); err != nil {
+			err = fmt.Errorf("items[%d]: %w", i, err)
 		}
 	}
-	return documents, nil
+	return documents, err
 }

@@ -1,15 +1,18 @@
 package manifest
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"go.yaml.in/yaml/v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/yaml"
 
 	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 )
@@ -27,15 +30,22 @@ func Write(w io.Writer, objects ...Object) error {
 		if err != nil {
 			return err
 		}
-		var parts map[string]json.RawMessage
-		if err := json.Unmarshal(data, &parts); err != nil {
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.UseNumber()
+		node, err := layOut(decoder)
+		if err != nil {
 			return err
 		}
-		delete(parts, "status")
-		if data, err = yaml.Marshal(parts); err != nil {
+		arrange(node)
+
+		text := bytes.NewBufferString("---\n")
+		encoder := yaml.NewEncoder(text)
+		encoder.SetIndent(2)
+		encoder.CompactSeqIndent()
+		if err := errors.Join(encoder.Encode(node), encoder.Close()); err != nil {
 			return err
 		}
-		if _, err := fmt.Fprintf(w, "---\n%s", data); err != nil {
+		if _, err := text.WriteTo(w); err != nil {
 			return err
 		}
 	}
@@ -45,7 +55,9 @@ func Write(w io.Writer, objects ...Object) error {
 // Management says what the provider may do with the resources that a command writes.
 type Management struct {
 	ObserveOnly, NoDelete bool
-	Config                Config
+	// Deletable names the kinds that NoDelete does not apply to.
+	Deletable []string
+	Config    Config
 }
 
 // Apply fills in what is alike for every kind: type, management policies and config.
@@ -54,7 +66,7 @@ func (m Management) Apply(mg api.Resource) {
 	switch {
 	case m.ObserveOnly:
 		mg.SetManagementPolicies(xpv2.ManagementPolicies{xpv2.ManagementActionObserve})
-	case m.NoDelete:
+	case m.NoDelete && !slices.Contains(m.Deletable, mg.Identity().Kind):
 		mg.SetManagementPolicies(xpv2.ManagementPolicies{xpv2.ManagementActionObserve, xpv2.ManagementActionCreate, xpv2.ManagementActionUpdate})
 	}
 	if m.Config != (Config{}) {
