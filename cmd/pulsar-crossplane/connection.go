@@ -3,11 +3,14 @@ package main
 import (
 	"cmp"
 	"errors"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/manifest"
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/walk"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients"
 )
 
@@ -43,6 +46,11 @@ var flagNames = strings.NewReplacer(
 	"tls.caSecretRef", "--ca-file", "webServiceURL", "--url")
 
 func (c connection) open() (*clients.Connection, error) {
+	for _, file := range []*kong.FileContentFlag{&c.TokenFile, &c.OAuth2KeyFile, &c.CertFile, &c.KeyFile, &c.CAFile} {
+		if len(*file) > 0 {
+			*file = manifest.UTF8(*file)
+		}
+	}
 	settings := clients.Settings{
 		URL: c.URL, Token: cmp.Or(string(c.TokenFile), c.Token),
 		Certificate: c.CertFile, Key: c.KeyFile, CA: c.CAFile, InsecureSkipVerify: c.InsecureSkipVerify,
@@ -64,4 +72,12 @@ func (c connection) open() (*clients.Connection, error) {
 		return nil, errors.New(flagNames.Replace(err.Error()))
 	}
 	return conn, nil
+}
+
+func (c connection) walker() (*walk.Walker, error) {
+	conn, err := c.open()
+	if err != nil {
+		return nil, err
+	}
+	return &walk.Walker{Broker: conn.Direct, Concurrency: c.Concurrency, Messages: walk.NewMessages(os.Stderr)}, nil
 }

@@ -2,14 +2,18 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
+	"strings"
 
+	"github.com/alecthomas/kong"
+
+	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/export"
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/manifest"
-	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/walk"
 	"github.com/provider-pulsar/provider-pulsar/internal/kinds"
-	"github.com/provider-pulsar/provider-pulsar/internal/kinds/subscription"
 )
 
 type exportCommand struct {
@@ -17,7 +21,8 @@ type exportCommand struct {
 
 	Subscriptions  bool            `help:"Export durable subscriptions too."`
 	ObserveOnly    bool            `xor:"management" help:"Make the resources read-only."`
-	AllowDelete    bool            `xor:"management" help:"Let deleting a resource delete what it stands for."`
+	AllowDelete    deletable       `xor:"management" help:"Let deleting a resource delete what it stands for. To allow it for some kinds only, write --allow-delete=Grant,Subscription."`
+	Naming         string          `enum:"digest,readable" default:"digest" help:"digest, or readable for dead-letter and retry topics without one. Keep to the one that you first applied."`
 	ProviderConfig manifest.Config `placeholder:"KIND/NAME" help:"The config that the resources use. The default is ClusterProviderConfig/default."`
 	Namespace      string          `short:"n" help:"The Kubernetes namespace of the resources. The default is to give none."`
 	OutputDir      string          `placeholder:"DIR" help:"Write a file for each tenant and each Pulsar namespace, replacing those of an earlier export."`
@@ -35,29 +40,59 @@ Examples:
 	pulsar-crossplane export --url http://localhost:8080 'acme/shop/orders-*' --observe-only`
 }
 
-func (c exportCommand) leavesOut(kind *converge.Kind) bool {
-	return kind == subscription.Kind && !c.Subscriptions
+// deletable is the kinds that --allow-delete names. The bare flag names all, so a value needs an equals sign.
+type deletable []string
+
+// IsBool implements kong.BoolMapperValue.
+func (deletable) IsBool() bool { return true }
+
+// Decode implements kong.MapperValue.
+func (d *deletable) Decode(ctx *kong.DecodeContext) error {
+	value := "true"
+	if ctx.Scan.Peek().Type == kong.FlagValueToken {
+		value = ctx.Scan.Pop().String()
+	}
+	var all []string
+	for _, kind := range kinds.All {
+		if kind.Export != nil {
+			all = append(all, kind.Name)
+		}
+	}
+	for word := range strings.SplitSeq(strings.ToLower(value), ",") {
+		named := slices.IndexFunc(all, func(kind string) bool { return strings.EqualFold(kind, strings.TrimSuffix(word, "s")) })
+		switch {
+		case named >= 0:
+			*d = append(*d, all[named])
+		case slices.Contains([]string{"true", "1", "yes"}, word):
+			*d = all
+		case slices.Contains([]string{"false", "0", "no"}, word):
+			*d = nil
+		default:
+			return fmt.Errorf("%q must be one of %s", word, strings.Join(all, ", "))
+		}
+	}
+	return nil
 }
 
 func (c exportCommand) Run() error {
-	patterns := make([]export.Pattern, len(c.Patterns))
-	for i, text := range c.Patterns {
-		var err error
-		if patterns[i], err = export.ParsePattern(text); err != nil {
-			return err
-		}
-	}
-	conn, err := c.Connection.open()
+	patterns, err := walk.ParsePatterns(c.Patterns)
 	if err != nil {
 		return err
 	}
-	output := export.NewOutput(c.OutputDir, os.Stdout, os.Stderr)
-	defer output.Close()
+	walker, err := c.Connection.walker()
+	if err != nil {
+		return err
+	}
+	defer walker.Messages.Close()
 	exporter := export.Exporter{
-		Broker: conn.Direct, Kinds: slices.DeleteFunc(slices.Clone(kinds.All), c.leavesOut),
-		Concurrency: c.Connection.Concurrency, Output: output,
-		Management: manifest.Management{ObserveOnly: c.ObserveOnly, NoDelete: !c.AllowDelete, Config: c.ProviderConfig},
-		Namespace:  c.Namespace,
+		Walker: walker, Kinds: kinds.All, Naming: manifest.NameOf, Namespace: c.Namespace, Dir: c.OutputDir, Out: os.Stdout,
+		Management: manifest.Management{ObserveOnly: c.ObserveOnly, NoDelete: true, Deletable: c.AllowDelete, Config: c.ProviderConfig},
+	}
+	if !c.Subscriptions {
+		exporter.Without = []string{api.SubscriptionKind}
+	}
+	if c.Naming == "readable" {
+		exporter.Naming = manifest.ReadableNameOf
 	}
 	return exporter.Run(context.Background(), patterns)
 }

@@ -1,4 +1,4 @@
-// Command pulsar-crossplane brings a running Pulsar cluster under the provider: export, diff and convert.
+// Command pulsar-crossplane brings a running Pulsar cluster under the provider: export, diff, audit and convert.
 package main
 
 import (
@@ -12,9 +12,13 @@ import (
 )
 
 type commands struct {
-	Export  exportCommand    `cmd:"" help:"Print manifests for what a Pulsar cluster holds."`
-	Diff    diffCommand      `cmd:"" help:"Show what applying manifests would create or change."`
-	Convert convertCommand   `cmd:"" help:"Turn the StreamNative operator's manifests into the provider's."`
+	Export  exportCommand  `cmd:"" help:"Print manifests for what a Pulsar cluster holds."`
+	Diff    diffCommand    `cmd:"" help:"Show what applying manifests would create or change."`
+	Audit   auditCommand   `cmd:"" help:"Report what no manifest declares, who lags, and what is unused."`
+	Convert convertCommand `cmd:"" help:"Turn the StreamNative operator's manifests into the provider's."`
+
+	Completion completionCommand `cmd:"" help:"Print a script that makes a shell complete commands, flags and files."`
+
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
@@ -33,6 +37,7 @@ func main() {
 		kong.Name("pulsar-crossplane"),
 		kong.Description("Bring a running Pulsar cluster under provider-pulsar. No command writes to Pulsar or to Kubernetes."),
 		kong.Vars{"version": version.Version})
+	completeIfAsked(parser)
 	args := os.Args[1:]
 	if len(args) == 0 {
 		args = []string{"--help"}

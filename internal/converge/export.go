@@ -8,19 +8,13 @@ import (
 	"maps"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 
 // An Export collects the manifests for one tenant, namespace or topic, and for what is directly on it.
 type Export struct {
-	Name pulsar.Name
-	// Topics are those that are exported with a namespace.
-	Topics []pulsar.Name
-	Broker
-	// Shared reads the namespace's document once for all its topics.
-	Shared *cache.Reader
+	*Site
 	// Check completes a manifest, and returns why the API server would refuse it.
 	Check func(mg v1alpha1.Resource, name pulsar.Name) error
 
@@ -44,9 +38,18 @@ func (x *Export) Add(mg v1alpha1.Resource, name pulsar.Name) {
 	}
 }
 
-// Subject returns the Subject for comparing a resource with x.Name. Such a resource refers to no other.
-func (x *Export) Subject(mg v1alpha1.Resource, showAll bool) *Subject {
-	return &Subject{Resource: mg, Name: x.Name, ShowAll: showAll, Broker: x.Broker}
+// WarnOfUnexported names what the manifests of a kind leave out. The manifests stand even if that cannot be read.
+func (x *Export) WarnOfUnexported(ctx context.Context, kind *Kind) error {
+	all, err := kind.Unexported(ctx, x.Site)
+	for _, u := range all {
+		x.Warn(u.Name, "%s is left out, and stays as it is", cmp.Or(u.Field, "this "+kind.Name))
+	}
+	if Hopeless(err) {
+		return err
+	} else if pulsar.IgnoreNotFound(err) != nil {
+		x.Warn(x.Name, "cannot tell whether anything of the kind %s is left out: %v", kind.Name, err)
+	}
+	return nil
 }
 
 // Unread returns the first reason for which a plan does not show all that the broker holds.
@@ -59,9 +62,13 @@ func Unread(plan Plan, err error) error {
 // spec views the resource's policies, and reset empties them.
 func (x *Export) AddExact(ctx context.Context, mg v1alpha1.Resource, table policy.Table, spec policy.Spec, reset func()) error {
 	values, unfit := table.Wanted(spec)
-	plan, err := (&Comparison{Subject: x.Subject(mg, false), Table: table, Spec: spec}).Plan(ctx, true)
+	c := &Comparison{Subject: x.Subject(mg, false), Table: table, Spec: spec}
+	plan, err := c.Plan(ctx, true)
 	if err != nil {
 		return err
+	}
+	for _, member := range policy.Withheld(c.Found[policy.OffloadRow]) {
+		x.Warn(x.Name, "%s.%s is left out, and stays as it is: it may hold a credential", policy.OffloadRow, member)
 	}
 	for _, change := range plan.Changes {
 		unfit[change.Policy.Row.Name] = errors.New("no spec says exactly what the broker holds")

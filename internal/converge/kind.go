@@ -32,6 +32,14 @@ type Kind struct {
 	Bind func(s *Subject) External
 	// Export, if set, adds a manifest for each external resource of the kind that is x.Name, or is directly on it.
 	Export func(ctx context.Context, x *Export) error
+	// WithoutDelete, if set, says what is surprising about an exported resource that may not delete.
+	WithoutDelete string
+	// Unexported, if set, lists what the broker holds of the kind at a site, and Export does not write.
+	Unexported func(ctx context.Context, site *Site) ([]Unexported, error)
+	// Audit, if set, reports the findings about each external resource of the kind that is a.Name, or is directly on it.
+	Audit func(ctx context.Context, a *Audit) error
+	// Makes, if set, returns what Pulsar creates for a resource's external resource, so that it is not made by hand.
+	Makes func(ctx context.Context, s *Subject) ([]Thing, error)
 }
 
 // An External acts on the external resource that one managed resource stands for. Only an Applier has a

@@ -3,6 +3,7 @@ package cli
 import (
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -33,10 +34,9 @@ metadata:
 spec:
   forProvider:
     name: $T/shop
-    retentionSize: 2Gi
     retentionTime: 7d
-  managementPolicies:
-  - Observe
+    retentionSize: 2Gi
+  managementPolicies: [Observe]
   providerConfigRef:
     kind: ProviderConfig
     name: east
@@ -48,12 +48,11 @@ metadata:
   namespace: shop
 spec:
   forProvider:
-    messageTTL: 1h30m
     name: persistent://$T/shop/orders
+    messageTTL: 1h30m
     properties:
       team: shop
-  managementPolicies:
-  - Observe
+  managementPolicies: [Observe]
   providerConfigRef:
     kind: ProviderConfig
     name: east
@@ -61,7 +60,7 @@ spec:
 	if difference := cmp.Diff(want, got); difference != "" {
 		t.Error(difference)
 	}
-	run(t, "", "export", tenant).exits(0).prints("managementPolicies:\n  - Observe\n  - Create\n  - Update\n---")
+	run(t, "", "export", tenant).exits(0).prints("managementPolicies: [Observe, Create, Update]\n---")
 	run(t, "", "export", tenant, "--allow-delete").exits(0).neverPrints("managementPolicies")
 }
 
@@ -178,9 +177,118 @@ func TestValuesWithNoExactSpecAreLeftOutByName(t *testing.T) {
 		"s3ManagedLedgerOffloadCredentialSecret":"hunter2","managedLedgerExtraConfigurations":{"password":"hunter2"}}`)
 
 	exported := run(t, "", "export", ns.Name).
-		exits(0, "/shop: backlogQuotaLimitTime is left out", "/shop: dispatchRate is left out", "/orders: backlogQuotaLimitSize is left out", "/orders: inactiveTopicPolicies is left out").
+		exits(0, "/shop: backlogQuotaLimitTime is left out", "/shop: dispatchRate is left out", "/orders: backlogQuotaLimitSize is left out", "/orders: inactiveTopicPolicies is left out",
+			"/cold: offloadPolicies.s3ManagedLedgerOffloadCredentialSecret is left out", "/cold: offloadPolicies.managedLedgerExtraConfigurations is left out").
 		prints("backlogQuotaLimitSize: 1Gi", "maxProducers: 3", "s3ManagedLedgerOffloadBucket: cold").neverPrints("hunter2").stdout
 	run(t, exported, "diff", "-").exits(0)
+	for _, object := range ns.ApplyAll(exported) {
+		object.WaitReady()
+	}
+	if writes := admin.Writes(ns.Name); len(writes) > 0 {
+		t.Errorf("the provider wrote %v", writes)
+	}
+}
+
+func TestDeletingCanBeAllowedForSomeKindsOnly(t *testing.T) {
+	t.Parallel()
+	tenant, admin := newTenant(t)
+	admin.Post("namespaces/"+tenant+"/shop/permissions/app", `["produce"]`)
+	const revokesNothing = "a Grant without Delete revokes nothing"
+	for flag, want := range map[string]string{
+		"--allow-delete":                "Tenant Namespace Grant",
+		"--allow-delete=true":           "Tenant Namespace Grant",
+		"--allow-delete=false":          "",
+		"--allow-delete=Grant":          "Grant",
+		"--allow-delete=tenants,topics": "Tenant",
+	} {
+		r := run(t, "", "export", flag, tenant).exits(0)
+		var got []string
+		for _, document := range strings.Split(r.stdout, "---\n")[1:] {
+			if !strings.Contains(document, "managementPolicies") {
+				got = append(got, objectName.FindStringSubmatch(document)[1])
+			}
+		}
+		if strings.Join(got, " ") != want || strings.Contains(r.stderr, revokesNothing) == strings.Contains(want, "Grant") {
+			t.Errorf("%s lets %v delete, want %s; it says %q", flag, got, want, r.stderr)
+		}
+	}
+	run(t, "", "export", tenant).exits(0, revokesNothing)
+	run(t, "", "export", tenant, "--observe-only").exits(0).neverPrints(revokesNothing)
+	run(t, "", "export", tenant, "--allow-delete=Grunt").exits(2, `"grunt" must be one of Tenant, Namespace`)
+	run(t, "", "export", tenant, "--allow-delete=Grant", "--observe-only").exits(2, "can't be used together")
+}
+
+func TestReadableNamesAreOptIn(t *testing.T) {
+	t.Parallel()
+	tenant, admin := newTenant(t)
+	admin.Put("persistent/"+tenant+"/shop/orders-billing-DLQ", "")
+	run(t, "", "export", tenant).exits(0).prints(".shop.orders-billing-dlq--")
+	run(t, "", "export", tenant, "--naming", "readable").exits(0).prints(".shop.orders-billing--dlq\n")
+}
+
+func TestAFileThatCannotBeWrittenWholeStaysAsItWas(t *testing.T) {
+	t.Parallel()
+	tenant, admin := newTenant(t)
+	dir := t.TempDir()
+	file := filepath.Join(dir, tenant+".shop.yaml")
+	args := []string{"export", tenant + "/shop", "--url", stack.Pulsar.URL, "--output-dir", dir}
+	run(t, "", args...).exits(0)
+	testenv.Check(t, os.Chmod(file, 0o600))
+	good := testenv.ReadFile(t, file)
+	admin.Put("persistent/"+tenant+"/shop/orders", `{"notes":"`+strings.Repeat("x", 5000)+`"}`)
+
+	// To a write, a limit on the size of files is what a full disk is.
+	out, err := exec.CommandContext(t.Context(), "sh", append([]string{"-c", `ulimit -f 2 && exec "$@"`, "sh", binary}, args...)...).CombinedOutput()
+	if err == nil || !strings.Contains(string(out), file+" is left as it was") {
+		t.Errorf("got %v: %s", err, out)
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) != 1 || testenv.ReadFile(t, file) != good {
+		t.Errorf("the folder has %v, and the file:\n%s", entries, testenv.ReadFile(t, file))
+	}
+
+	run(t, "", args...).exits(0)
+	if info, err := os.Stat(file); err != nil || info.Mode() != 0o600 || !strings.Contains(testenv.ReadFile(t, file), "notes:") {
+		t.Errorf("the file was not replaced with its permissions: %v, %v", info, err)
+	}
+}
+
+// setWhatNoSpecHas sets, on a topic "orders" and its subscription, what no field stands for.
+func setWhatNoSpecHas(admin testenv.Admin, tenant string) {
+	topic := "persistent/" + tenant + "/shop/orders"
+	admin.Put(topic+"/partitions", "2")
+	admin.Put(topic+"/subscription/bill%2520ing", "")
+	admin.Post("namespaces/"+tenant+"/shop/permissions/subscription/billing", `["biller"]`)
+	admin.Post(topic+"/bill%20ing/dispatchRate", `{"dispatchThrottlingRateInMsg":7,"dispatchThrottlingRateInByte":-1,"ratePeriodInSecond":1}`)
+	admin.WaitFor(topic+"/bill%20ing/dispatchRate", "dispatchThrottlingRateInMsg: 7")
+	admin.Post(topic+"/maxProducers?isGlobal=true", "9")
+	admin.WaitFor(topic+"/maxProducers?isGlobal=true", "9")
+}
+
+func TestWhatNoSpecHasAFieldForIsNamed(t *testing.T) {
+	t.Parallel()
+	tenant, admin := newTenant(t)
+	setWhatNoSpecHas(admin, tenant)
+	for _, flag := range []string{"--subscriptions", "--observe-only"} {
+		r := run(t, "", "export", tenant, flag).exits(0,
+			"/shop/billing: the subscription's list of roles is left out",
+			"/orders/bill ing: its own dispatchRate is left out",
+			"/orders: the global policy for maxProducers is left out")
+		if strings.Count(r.stderr, "warning:") != 3 {
+			t.Errorf("there are other warnings:\n%s", r.stderr)
+		}
+	}
+}
+
+func TestAPrimitiveSchemaWithAStoredDefinitionIsExportedByItsType(t *testing.T) {
+	t.Parallel()
+	ns, admin := stack.Kubernetes.NewNamespace(t), stack.Pulsar.Admin(t)
+	admin.CreateNamespace(ns.Name + "/shop")
+	for _, kind := range []string{"STRING", "INT64"} {
+		admin.Put("persistent/"+ns.Name+"/shop/"+kind, "")
+		// This is what the Python client stores.
+		admin.Post("schemas/"+ns.Name+"/shop/"+kind+"/schema", `{"type":"`+kind+`","schema":"null","properties":{}}`)
+	}
+	exported := run(t, "", "export", ns.Name).exits(0).neverPrints("warning", "null").prints("type: STRING\n", "type: INT64\n").stdout
 	for _, object := range ns.ApplyAll(exported) {
 		object.WaitReady()
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/diff"
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 	"github.com/provider-pulsar/provider-pulsar/test/policies"
@@ -57,6 +59,11 @@ func TestRandomClusterIsTakenOverUnchanged(t *testing.T) {
 	if r := run(t, exported, "diff", "-").exits(0); r.stdout != "" {
 		t.Errorf("diff is not empty:\n%s", r.stdout)
 	}
+
+	if adopted := run(t, "", "export", tenant).exits(0).stdout; adopted != exported || len(made) == 0 {
+		t.Errorf("an export after adoption, which made %d writes, differs:\n%s", len(made), cmp.Diff(exported, adopted))
+	}
+	run(t, exported, "audit", "--manifests", "-", "--findings", "undeclared", tenant).exits(0).neverPrints("warning")
 
 	// Nothing was lost if the manifests build the same cluster again.
 	other := stack.Kubernetes.NewNamespace(t)

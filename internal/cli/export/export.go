@@ -2,164 +2,123 @@
 package export
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/manifest"
-	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/walk"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
 
 // An Exporter reads a cluster. It never writes to it.
 type Exporter struct {
-	Broker pulsar.Direct
-	// Kinds are those to export.
-	Kinds      converge.Kinds
+	*walk.Walker
+	Kinds converge.Kinds
+	// Without names the kinds that get no manifests.
+	Without    []string
 	Management manifest.Management
+	// Naming gives each manifest its metadata.name.
+	Naming func(pulsar.Name) string
 	// Namespace is the Kubernetes namespace of the manifests, or empty.
-	Namespace   string
-	Concurrency int
-	Output      *Output
+	Namespace string
+	// Dir gets a file for each tenant and namespace. If it is empty, all manifests go to Out.
+	Dir string
+	Out io.Writer
 
-	release pulsar.Release
-	// reading has a slot for each topic that is being read. More would wait within the deadline of their calls.
-	reading chan struct{}
-	failed  atomic.Int32
-	// silent counts the reads in a row that got no answer.
-	silent atomic.Int32
-	// incomplete has the namespaces in which something could not be read.
-	incomplete sync.Map
+	// undeletable has the kinds of which a manifest may write, but not delete.
+	undeletable sync.Map
 }
 
-// Run exports what the patterns select, a few namespaces at a time. What cannot be read does not hold back the rest.
-func (e *Exporter) Run(ctx context.Context, patterns []Pattern) error {
-	groups, err := e.find(ctx, patterns)
+// Run exports what the patterns select, a few namespaces at a time.
+func (e *Exporter) Run(ctx context.Context, patterns []walk.Pattern) error {
+	groups, err := e.Find(ctx, patterns)
 	if err != nil {
 		return err
 	}
-	version, _ := e.Broker.Version(ctx) // If this fails, so will a later call, which can say for what.
-	e.release = pulsar.Release(version)
-	e.reading = make(chan struct{}, e.Concurrency)
-	for _, g := range groups {
-		e.Output.total += len(g.topics)
-	}
 	for batch := range slices.Chunk(groups, e.Concurrency) {
-		objects := make([][]manifest.Object, len(batch))
-		err := e.each(ctx, len(batch), func(ctx context.Context, i int) (err error) {
-			objects[i], err = e.group(ctx, batch[i])
-			return err
+		texts := make([]bytes.Buffer, len(batch))
+		err := e.Each(ctx, len(batch), func(ctx context.Context, i int) error {
+			return walk.Visit(ctx, e.Walker, batch[i], e.export, func(objects []manifest.Object) error { return manifest.Write(&texts[i], objects...) })
 		})
 		for i := 0; i < len(batch) && err == nil; i++ {
-			err = e.write(batch[i], objects[i])
+			err = e.write(batch[i], &texts[i])
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if n := e.failed.Load(); n > 0 {
+	for _, kind := range e.Kinds {
+		if _, found := e.undeletable.Load(kind.Name); found && kind.WithoutDelete != "" {
+			e.Messages.Say(fmt.Sprintf("note: a %s without Delete %s; to change that, export with --allow-delete=%[1]s", kind.Name, kind.WithoutDelete))
+		}
+	}
+	if n := e.Failures(); n > 0 {
 		return fmt.Errorf("the export is incomplete: %d of the things above could not be read or written", n)
 	}
 	return nil
 }
 
 // write never replaces a file with a part of its namespace: a GitOps tool would prune the rest.
-func (e *Exporter) write(g group, objects []manifest.Object) error {
-	if len(objects) == 0 {
+func (e *Exporter) write(g walk.Group, text *bytes.Buffer) error {
+	if text.Len() == 0 {
 		return nil
 	}
-	if _, failed := e.incomplete.Load(g.name); (failed || !g.selected) && e.Output.has(g.name) {
-		e.failed.Add(1)
-		e.warn(g.name, "%s is not replaced, since this export has only a part of the namespace", e.Output.file(g.name))
+	if e.Dir == "" {
+		return e.Messages.Print(func() error {
+			_, err := text.WriteTo(e.Out)
+			return err
+		})
+	}
+	file := filepath.Join(e.Dir, manifest.NameOf(g.Name)+".yaml")
+	if _, err := os.Stat(file); err == nil && !e.Whole(g) {
+		e.Fail("%s: %s is not replaced, since this export has only a part of the namespace", g.Name, file)
 		return nil
 	}
-	return e.Output.write(g.name, objects)
+	if err := replace(file, text.Bytes()); err != nil {
+		return fmt.Errorf("%s is left as it was: %w", file, err)
+	}
+	return nil
 }
 
-func (e *Exporter) group(ctx context.Context, g group) ([]manifest.Object, error) {
-	// Each group has a cache of its own, so that memory does not grow with the cluster.
-	reads := cache.ForOneRun()
-	parts := make([][]manifest.Object, 1+len(g.topics))
-	if g.selected {
-		var err error
-		if parts[0], err = e.export(ctx, reads, g.name, g.topics); err != nil {
-			return nil, e.tolerate(g.name, err)
-		}
-	}
-	err := e.each(ctx, len(g.topics), func(ctx context.Context, i int) (err error) {
-		e.reading <- struct{}{}
-		defer func() { <-e.reading }()
-		defer e.Output.advance()
-		parts[1+i], err = e.export(ctx, reads, g.topics[i], nil)
-		return e.tolerate(g.topics[i], err)
-	})
-	return slices.Concat(parts...), err
-}
-
-// export asks each kind for its manifests of one tenant, namespace or topic.
-func (e *Exporter) export(ctx context.Context, reads *cache.Cache, name pulsar.Name, topics []pulsar.Name) (objects []manifest.Object, err error) {
-	x := &converge.Export{
-		Name: name, Topics: topics, Check: e.check, Shared: reads.Reader("", e.Broker, name),
-		Broker: converge.Broker{Cache: reads.Reader("", e.Broker, name), Direct: e.Broker, Release: e.release},
-	}
-	x.Shared.StartPolling()
+// export asks each kind for its manifests of one tenant, namespace or topic, and for what they leave out.
+func (e *Exporter) export(ctx context.Context, site *converge.Site) (objects []manifest.Object, err error) {
+	x := &converge.Export{Site: site, Check: e.check}
 	for _, kind := range e.Kinds {
-		if kind.Export != nil && err == nil {
+		if kind.Export != nil && err == nil && !slices.Contains(e.Without, kind.Name) {
 			err = kind.Export(ctx, x)
+		}
+		if kind.Unexported != nil && err == nil {
+			err = x.WarnOfUnexported(ctx, kind)
 		}
 	}
 	for _, warning := range x.Warnings {
-		e.Output.warn(warning)
+		e.Messages.Warn("%s", warning)
 	}
 	if x.Incomplete {
-		e.incomplete.Store(name.InNamespace(), true)
+		e.MarkIncomplete(site.Name)
 	}
 	for _, mg := range x.Resources {
 		objects = append(objects, mg)
+		if converge.MayWrite(mg) && !converge.May(mg, xpv2.ManagementActionDelete) {
+			e.undeletable.Store(mg.Identity().Kind, true)
+		}
 	}
 	return objects, err
 }
 
 func (e *Exporter) check(mg api.Resource, name pulsar.Name) error {
 	e.Management.Apply(mg)
-	mg.SetName(manifest.NameOf(name))
+	mg.SetName(e.Naming(name))
 	mg.SetNamespace(e.Namespace)
 	return manifest.Check(mg)
-}
-
-// maxSilent tells one slow topic from a broker that has gone.
-const maxSilent = 3
-
-// tolerate reports an error that concerns one thing alone, and returns any other. What was deleted meanwhile is no error.
-func (e *Exporter) tolerate(name pulsar.Name, err error) error {
-	switch {
-	case pulsar.IgnoreNotFound(err) == nil:
-		e.silent.Store(0)
-	case pulsar.IsUnauthenticated(err), converge.Hopeless(err) && e.silent.Add(1) > maxSilent:
-		return fmt.Errorf("%s: %w", name, err)
-	default:
-		e.failed.Add(1)
-		e.incomplete.Store(name.InNamespace(), true)
-		e.warn(name, "could not be read: %v", err)
-	}
-	return nil
-}
-
-func (e *Exporter) each(ctx context.Context, n int, f func(ctx context.Context, i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(e.Concurrency)
-	for i := range n {
-		group.Go(func() error { return f(ctx, i) })
-	}
-	return group.Wait()
-}
-
-func (e *Exporter) warn(name pulsar.Name, format string, args ...any) {
-	e.Output.warn(fmt.Sprintf("%s: %s", name, fmt.Sprintf(format, args...)))
 }

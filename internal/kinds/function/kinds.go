@@ -4,6 +4,7 @@ package function
 import (
 	"context"
 	"errors"
+	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -59,6 +60,10 @@ func newKind[M v1alpha1.Resource](name string, viewOf func(M) view) *converge.Ki
 		},
 		Bind: func(s *converge.Subject) converge.External {
 			return &component{Subject: s, view: viewOf(s.Resource.(M))}
+		},
+		Unexported: kind{noun: strings.ToLower(name)}.unexported,
+		Makes: func(ctx context.Context, s *converge.Subject) ([]converge.Thing, error) {
+			return (&component{Subject: s, view: viewOf(s.Resource.(M))}).makes(ctx)
 		},
 	}
 }

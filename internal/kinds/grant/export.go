@@ -36,21 +36,21 @@ func export(ctx context.Context, x *converge.Export) error {
 		}
 	}
 	if x.Name.Topic == "" {
-		warnOfStrayGrants(x, all.Auth.Topics)
+		for _, topic := range strays(x.Topics, all.Auth.Topics) {
+			x.Warn(x.Name, "the grants on %q are left out, since it is not among the topics", topic)
+		}
 	}
 	return nil
 }
 
-// warnOfStrayGrants names the grants whose topic is not exported. Some brokers repeat a topic's on its partitions.
-func warnOfStrayGrants(x *converge.Export, byTopic map[string]roles) {
-	exported := map[string]bool{}
-	for _, topic := range x.Topics {
-		exported[topic.String()] = true
+// strays returns the names that have grants, and are not among the topics. Some brokers repeat a topic's grants on its partitions.
+func strays(topics []pulsar.Name, byTopic map[string]roles) []string {
+	listed := map[string]bool{}
+	for _, topic := range topics {
+		listed[topic.String()] = true
 	}
-	for _, topic := range slices.Sorted(maps.Keys(byTopic)) {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(byTopic)), func(topic string) bool {
 		whole, _, _ := pulsar.CutPartition(topic)
-		if len(byTopic[topic]) > 0 && (!exported[whole] || !maps.EqualFunc(byTopic[topic], byTopic[whole], slices.Equal)) {
-			x.Warn(x.Name, "the grants on %q are left out, since it is not among the topics", topic)
-		}
-	}
+		return len(byTopic[topic]) == 0 || listed[whole] && maps.EqualFunc(byTopic[topic], byTopic[whole], slices.Equal)
+	})
 }

@@ -23,7 +23,9 @@ var Kind = &converge.Kind{
 	Bind: func(s *converge.Subject) converge.External {
 		return &grant{Subject: s, mg: s.Resource.(*v1alpha1.Grant)}
 	},
-	Export: export,
+	Export:        export,
+	WithoutDelete: "revokes nothing when it is deleted, so the role keeps its access",
+	Audit:         audit,
 }
 
 type grant struct {

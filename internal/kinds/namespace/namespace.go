@@ -22,6 +22,7 @@ var Kind = &converge.Kind{
 	KeepsMessages: true,
 	Bind:          func(s *converge.Subject) converge.External { return &namespace{s, s.Resource.(*v1alpha1.Namespace)} },
 	Export:        export,
+	Audit:         audit,
 }
 
 type namespace struct {

@@ -24,6 +24,8 @@ var Kind = &converge.Kind{
 	SecretKey:     "subscription",
 	Bind:          bind,
 	Export:        export,
+	Unexported:    unexported,
+	Audit:         audit,
 }
 
 type subscription struct {

@@ -2,6 +2,9 @@ package topic
 
 import (
 	"context"
+	"errors"
+	"path"
+	"slices"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
@@ -27,6 +30,10 @@ func export(ctx context.Context, x *converge.Export) error {
 	}
 	spec, seen := &mg.Spec.ForProvider, observed.Status.AtProvider
 	spec.Name, spec.TopicPolicies = seen.Name, seen.TopicPolicies
+	if own, _ := policy.Topic.Wanted(policy.OfTopic(&spec.TopicPolicies)); own[policy.InactiveRow] == policy.KeepIdle {
+		// This is the provider's idle protection, which it adds again wherever a topic needs it.
+		spec.InactiveTopicPolicies = nil
+	}
 	if *seen.Partitions > 0 {
 		spec.Partitions = seen.Partitions
 	}
@@ -48,4 +55,37 @@ func exportSchema(ctx context.Context, x *converge.Export, info *v1alpha1.Schema
 		return nil
 	}
 	return info
+}
+
+// unexported lists a namespace's scalable topics, and a topic's global policies.
+func unexported(ctx context.Context, site *converge.Site) (all []converge.Unexported, err error) {
+	if site.IsNamespace() {
+		names, err := site.ScalableTopics(ctx, site.Name)
+		for _, full := range names {
+			name := site.Name
+			name.Domain, name.Topic = "topic", path.Base(full)
+			all = append(all, converge.Unexported{Name: name})
+		}
+		return all, err
+	}
+	if site.Name.Topic == "" {
+		return nil, nil
+	}
+	rows := slices.DeleteFunc(slices.Clone(policy.Topic), func(r *policy.Row) bool { return r.Name == policy.PropertiesRow })
+	global, err := site.Policies(ctx, rows, site.Name, converge.Global)
+	if errors.Is(err, converge.ErrDormant) {
+		return nil, nil // Its own policies are hidden too, and that is reported.
+	}
+	for _, row := range rows {
+		if !row.IsSet(global[row.Name]) {
+			continue
+		}
+		// For a policy that has no global form, the broker answers with the topic's own.
+		if own, err := site.Policy(ctx, row, site.Name, ""); err != nil {
+			return all, err
+		} else if own != global[row.Name] {
+			all = append(all, converge.Unexported{Name: site.Name, Field: "the global policy for " + row.Label(), Value: row.Describe(global[row.Name])})
+		}
+	}
+	return all, err
 }

@@ -22,6 +22,8 @@ var Kind = &converge.Kind{
 	Mentions:      mentions,
 	Bind:          func(s *converge.Subject) converge.External { return bind(s) },
 	Export:        export,
+	Unexported:    unexported,
+	Audit:         audit,
 }
 
 type topic struct {

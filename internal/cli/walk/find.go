@@ -1,4 +1,4 @@
-package export
+package walk
 
 import (
 	"context"
@@ -9,24 +9,24 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 )
 
-// A group is a tenant or a namespace, with the topics in it that are selected. It becomes one file.
-type group struct {
-	name pulsar.Name
-	// selected is false for a namespace of which only some topics are.
-	selected bool
-	topics   []pulsar.Name
+// A Group is a tenant or a namespace, with the topics in it that are selected.
+type Group struct {
+	Name pulsar.Name
+	// Selected is false for a namespace of which only some topics are.
+	Selected bool
+	Topics   []pulsar.Name
 }
 
-// find lists what the patterns select, in order. It lists only what it must, since listing tenants takes a superuser.
-func (e *Exporter) find(ctx context.Context, patterns []Pattern) ([]group, error) {
+// Find lists what the patterns select, in order. It lists only what it must, since listing tenants takes a superuser.
+func (w *Walker) Find(ctx context.Context, patterns []Pattern) ([]Group, error) {
 	reached := map[pulsar.Name]bool{}
 	for _, p := range patterns {
-		tenants, err := e.children(ctx, p, pulsar.Name{})
+		tenants, err := w.children(ctx, p, pulsar.Name{})
 		if err != nil {
 			return nil, fmt.Errorf("listing tenants for %s: %w", p.text, err)
 		}
 		for _, tenant := range tenants {
-			namespaces, err := e.children(ctx, p, tenant)
+			namespaces, err := w.children(ctx, p, tenant)
 			if pulsar.IsNotFound(err) {
 				continue
 			} else if err != nil {
@@ -43,23 +43,28 @@ func (e *Exporter) find(ctx context.Context, patterns []Pattern) ([]group, error
 		return slices.ContainsFunc(patterns, func(p Pattern) bool { return p.selects(n) })
 	}
 	names := slices.SortedFunc(maps.Keys(reached), byName)
-	groups := make([]group, len(names))
-	err := e.each(ctx, len(names), func(ctx context.Context, i int) error {
-		groups[i] = group{name: names[i], selected: selected(names[i])}
+	groups := make([]Group, len(names))
+	err := w.Each(ctx, len(names), func(ctx context.Context, i int) error {
+		groups[i] = Group{Name: names[i], Selected: selected(names[i])}
 		if names[i].Namespace == "" {
 			return nil
 		}
-		topics, err := e.topics(ctx, names[i])
-		groups[i].topics = slices.DeleteFunc(topics, func(n pulsar.Name) bool { return !selected(n) })
-		return e.tolerate(names[i], err)
+		topics, err := w.topics(ctx, names[i])
+		groups[i].Topics = slices.DeleteFunc(topics, func(n pulsar.Name) bool { return !selected(n) })
+		return w.tolerate(names[i], err)
 	})
 	if err != nil {
 		return nil, err
 	}
 	for _, p := range patterns {
-		if !slices.ContainsFunc(groups, func(g group) bool { return p.selects(g.name) || slices.ContainsFunc(g.topics, p.selects) }) {
+		if !slices.ContainsFunc(groups, func(g Group) bool { return p.selects(g.Name) || slices.ContainsFunc(g.Topics, p.selects) }) {
 			return nil, fmt.Errorf("nothing matches %s", p.text)
 		}
+	}
+	version, _ := w.Broker.Version(ctx) // If this fails, so will a later call, which can say for what.
+	w.release, w.reading = pulsar.Release(version), make(chan struct{}, w.Concurrency)
+	for _, g := range groups {
+		w.Messages.total += len(g.Topics)
 	}
 	return groups, nil
 }
@@ -69,7 +74,7 @@ func byName(a, b pulsar.Name) int {
 }
 
 // children returns the tenants, or the namespaces of a tenant, that a pattern reaches.
-func (e *Exporter) children(ctx context.Context, p Pattern, parent pulsar.Name) ([]pulsar.Name, error) {
+func (w *Walker) children(ctx context.Context, p Pattern, parent pulsar.Name) ([]pulsar.Name, error) {
 	parse, list := pulsar.ParseTenant, pulsar.Path("tenants")
 	if parent.Tenant != "" {
 		parse, list = pulsar.ParseNamespace, pulsar.Path("namespaces", parent.Tenant)
@@ -79,14 +84,14 @@ func (e *Exporter) children(ctx context.Context, p Pattern, parent pulsar.Name) 
 		texts = []string{name}
 	} else {
 		var err error
-		if texts, err = pulsar.Get[[]string](ctx, e.Broker, list); err != nil {
+		if texts, err = pulsar.Get[[]string](ctx, w.Broker, list); err != nil {
 			return nil, err
 		}
 	}
 	var names []pulsar.Name
 	for _, text := range texts {
 		if name, err := parse(text); err != nil {
-			e.Output.warn(fmt.Sprintf("%q is left out: %v", text, err))
+			w.Messages.Warn("%q is left out: %v", text, err)
 		} else if p.reaches(name) {
 			names = append(names, name)
 		}
@@ -95,15 +100,15 @@ func (e *Exporter) children(ctx context.Context, p Pattern, parent pulsar.Name) 
 }
 
 // topics lists the topics in a namespace that a manifest can name.
-func (e *Exporter) topics(ctx context.Context, namespace pulsar.Name) ([]pulsar.Name, error) {
-	texts, err := e.Broker.Topics(ctx, namespace)
+func (w *Walker) topics(ctx context.Context, namespace pulsar.Name) ([]pulsar.Name, error) {
+	texts, err := w.Broker.Topics(ctx, namespace)
 	if err != nil {
 		return nil, fmt.Errorf("listing topics: %w", err)
 	}
 	var names []pulsar.Name
 	for _, text := range texts {
 		if name, err := pulsar.ParseTopic(text); err != nil {
-			e.warn(namespace, "left out: %v", err)
+			w.Messages.Warn("%s: left out: %v", namespace, err)
 		} else {
 			names = append(names, name)
 		}

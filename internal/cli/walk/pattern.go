@@ -1,4 +1,4 @@
-package export
+package walk
 
 import (
 	"fmt"
@@ -16,8 +16,19 @@ type Pattern struct {
 	parts  []string
 }
 
-// ParsePattern parses "acme", "acme/*" or "acme/shop/orders-*", the last with an optional scheme.
-func ParsePattern(text string) (Pattern, error) {
+// ParsePatterns parses "acme", "acme/*" or "acme/shop/orders-*", the last with an optional scheme. No text stands for "*".
+func ParsePatterns(texts []string) (patterns []Pattern, err error) {
+	if len(texts) == 0 {
+		texts = []string{"*"}
+	}
+	patterns = make([]Pattern, len(texts))
+	for i := 0; i < len(texts) && err == nil; i++ {
+		patterns[i], err = parsePattern(texts[i])
+	}
+	return patterns, err
+}
+
+func parsePattern(text string) (Pattern, error) {
 	p, rest := Pattern{text: text}, text
 	if pulsar.HasScheme(text) {
 		p.domain, rest, _ = strings.Cut(text, "://")

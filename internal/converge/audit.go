@@ -1,0 +1,157 @@
+package converge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge/loss"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
+)
+
+// A Check is one question that an audit asks.
+type Check string
+
+// The checks.
+const (
+	// CheckUndeclared finds what no manifest declares.
+	CheckUndeclared Check = "undeclared"
+	// CheckBacklog finds subscriptions with backlog and no consumer.
+	CheckBacklog Check = "backlog"
+	// CheckQuota finds topics near their backlog quota.
+	CheckQuota Check = "quota"
+	// CheckRefusing finds topics that refuse producers.
+	CheckRefusing Check = "refusing"
+	// CheckUnused finds topics with no client and no message.
+	CheckUnused Check = "unused"
+)
+
+// A Finding is something that a check has found.
+type Finding struct {
+	Check Check  `json:"finding"`
+	Kind  string `json:"kind"`
+	Name  string `json:"pulsarName"`
+	// Field is set if the finding is about one setting.
+	Field  string `json:"field,omitempty"`
+	Detail string `json:"detail,omitempty"`
+	// Backlog counts entries, each a message or a batch.
+	Backlog int64 `json:"backlog,omitempty"`
+}
+
+// A Thing is an external resource. If it is one that is on a topic but its name has none, it stands for
+// that on every topic of the namespace.
+type Thing struct {
+	Kind string
+	Name pulsar.Name
+}
+
+// An Audit collects the findings about one tenant, namespace or topic, and about what is directly on it.
+type Audit struct {
+	*Site
+	Checks []Check
+	// LoadAll allows loading a topic even if the broker may then delete something.
+	LoadAll bool
+	// Declared has the resources in the manifests. A thing that Pulsar makes for one of them is there with none.
+	Declared map[Thing][]v1alpha1.Resource
+
+	Findings []Finding
+	// Unchecked says why a check could not be made, if one could not.
+	Unchecked string
+}
+
+// Asks reports whether a check is among those to make.
+func (a *Audit) Asks(check Check) bool { return slices.Contains(a.Checks, check) }
+
+// Report adds a finding, if its check is among those to make.
+func (a *Audit) Report(f Finding) {
+	if a.Asks(f.Check) {
+		a.Findings = append(a.Findings, f)
+	}
+}
+
+// ReportUndeclared reports an external resource, unless the manifests account for it.
+func (a *Audit) ReportUndeclared(kind string, name pulsar.Name, detail string) {
+	if _, declared := a.Declared[Thing{kind, name}]; !declared {
+		a.Report(Finding{Check: CheckUndeclared, Kind: kind, Name: name.String(), Detail: detail})
+	}
+}
+
+// ReportSetting reports a setting that no manifest declares.
+func (a *Audit) ReportSetting(kind string, name pulsar.Name, field, value string) {
+	a.Report(Finding{Check: CheckUndeclared, Kind: kind, Name: name.String(), Field: field, Detail: value})
+}
+
+// ReportPolicies reports the site's policies that none of the specs declares, and that expected does not account for.
+func (a *Audit) ReportPolicies(ctx context.Context, kind string, table policy.Table, specs []policy.Spec, expected func(*policy.Row, policy.Value) bool) error {
+	if !a.Asks(CheckUndeclared) {
+		return nil
+	}
+	found, err := a.Policies(ctx, table, a.Name, "")
+	if errors.Is(err, ErrDormant) {
+		a.Unchecked = "this version of Pulsar does not show the policies of a topic that has no partition or no client"
+		return nil
+	}
+	rest := table.Undeclared(found, specs...)
+	for _, row := range table {
+		if v := rest[row.Name]; v != "" && !expected(row, v) {
+			a.ReportSetting(kind, a.Name, row.Label(), row.Describe(v))
+		}
+	}
+	return err
+}
+
+// InForce returns the value of one of policy.OnLoad that applies to the topic, which is empty if this role cannot read it.
+func (a *Audit) InForce(ctx context.Context, row *policy.Row) (policy.Value, error) {
+	for _, query := range []string{"", Global} {
+		if v, err := a.Policy(ctx, row, a.Name, query); v != "" || err != nil && !a.Unavailable(row, err) && !errors.Is(err, ErrDormant) {
+			return v, err
+		}
+	}
+	// Every topic with no value of its own inherits the same.
+	return cache.PerPoll(ctx, a.Shared, "inherited "+row.Name, func(ctx context.Context) (policy.Value, error) {
+		v, _, err := a.Subject(nil, false).Inherited(ctx, row, false)
+		return v, err
+	})
+}
+
+// Usage is the state of a loaded partition.
+type Usage struct {
+	pulsar.PartitionStats
+
+	StoredBytes  int64 `json:"storageSize"`
+	BacklogBytes int64 `json:"backlogSize"`
+	// OldestBacklog is when the first message of the backlog was published, in Unix milliseconds.
+	OldestBacklog int64 `json:"earliestMsgPublishTimeInBacklogs"`
+}
+
+// Load returns a partition's usage. No call shows that without loading the partition, nor whether it is loaded
+// already. So if a policy could then delete something, Load returns nil, and notes that as Unchecked.
+func (a *Audit) Load(ctx context.Context, partition loss.Record) (*Usage, error) {
+	var byAge bool
+	for _, row := range policy.OnLoad {
+		v, err := a.InForce(ctx, row)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", row.Name, err)
+		}
+		if !a.LoadAll && partition.Exposed(row.Takes(v)) {
+			if a.Unchecked = "not loaded, since the broker could then delete something under " + row.Name; v == "" {
+				a.Unchecked += ", whose default only a superuser can read"
+			}
+			return nil, nil
+		}
+		quota := row.Quota(v)
+		byAge = byAge || quota.ByAge && quota.Limit > 0
+	}
+	return a.ReadUsage(ctx, partition.Name, byAge)
+}
+
+// ReadUsage is Load without its care. withAge has the broker read the oldest message. What is missing is not in use.
+func (a *Audit) ReadUsage(ctx context.Context, partition pulsar.Name, withAge bool) (*Usage, error) {
+	query := fmt.Sprintf("?getPreciseBacklog=true&subscriptionBacklogSize=false&getEarliestTimeInBacklog=%t", withAge)
+	usage, err := pulsar.Require[Usage](ctx, a.Cache, partition.Path("stats")+query)
+	return &usage, pulsar.IgnoreNotFound(err)
+}

@@ -1,0 +1,66 @@
+package subscription
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge/loss"
+)
+
+// namesIn returns the subscriptions that any of a topic's partitions has, in order.
+func namesIn(topic pulsar.Name, records []loss.Record) (names []pulsar.Name) {
+	var locals []string
+	for _, record := range records {
+		locals = append(locals, record.Subscriptions()...)
+	}
+	for _, topic.Local = range converge.Sorted(locals) {
+		names = append(names, topic)
+	}
+	return names
+}
+
+func audit(ctx context.Context, a *converge.Audit) error {
+	records, err := a.Records(ctx)
+	if err != nil {
+		return err
+	}
+	names := namesIn(a.Name, records)
+	for _, name := range names {
+		onAnyTopic := name.InNamespace()
+		onAnyTopic.Local = name.Local
+		if _, made := a.Declared[converge.Thing{Kind: v1alpha1.SubscriptionKind, Name: onAnyTopic}]; !made {
+			a.ReportUndeclared(v1alpha1.SubscriptionKind, name, "")
+		}
+	}
+
+	// unattended adds up the backlog on the partitions where a subscription has no consumer.
+	unattended := map[string]int64{}
+	for _, record := range records {
+		if !a.Asks(converge.CheckBacklog) || len(record.Subscriptions()) == 0 {
+			continue
+		}
+		usage, err := a.Load(ctx, record)
+		if err != nil {
+			return err
+		} else if usage == nil {
+			continue
+		}
+		for local, stats := range usage.Subscriptions {
+			if len(stats.Consumers) == 0 {
+				unattended[local] += stats.Backlog
+			}
+		}
+	}
+	for _, name := range names {
+		if backlog := unattended[name.Local]; backlog > 0 {
+			a.Report(converge.Finding{
+				Check: converge.CheckBacklog, Kind: v1alpha1.SubscriptionKind, Name: name.String(),
+				Backlog: backlog, Detail: fmt.Sprintf("a backlog of %d, and no consumer", backlog),
+			})
+		}
+	}
+	return nil
+}
