@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -13,8 +14,12 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 )
 
+const providerSizes = "500,1000,10000"
+
 var (
-	sizes        = flag.String("sizes", "500,1000,10000", "The numbers of topics, each a multiple of 100.")
+	sizes        = flag.String("sizes", "", "The numbers of topics or resources, each a multiple of 100, in rising order. The provider's default is "+providerSizes+".")
+	only         = flag.String("step", "", "Measure pulsar-crossplane and not the provider: files, diff or audit.")
+	findings     = flag.String("findings", "undeclared,backlog,quota,refusing,unused", "What the step audit looks for.")
 	poll         = flag.Duration("poll", time.Minute, "The provider's --poll.")
 	profiles     = flag.String("profiles", "", "A folder for CPU and heap profiles of the provider.")
 	export       = flag.Bool("export", true, "Time pulsar-crossplane export too.")
@@ -25,6 +30,12 @@ var (
 func main() {
 	flag.Parse()
 	testenv.Run(func(t testenv.T) {
+		if step, found := commandSteps[*only]; found {
+			step.run(t, parseSizes(t, step.sizes))
+			return
+		} else if *only != "" {
+			t.Fatalf("-step: %q must be files, diff or audit", *only)
+		}
 		runs := plan(t)
 		testenv.Build(t, providerPackage)
 		testenv.Build(t, cliPackage)
@@ -58,12 +69,19 @@ func main() {
 	})
 }
 
-func plan(t testenv.T) (runs []*run) {
-	for size := range strings.SplitSeq(*sizes, ",") {
-		topics, err := strconv.Atoi(size)
-		if err != nil || topics <= 0 || topics%perNamespace != 0 {
+func parseSizes(t testenv.T, defaults string) (all []int) {
+	for size := range strings.SplitSeq(cmp.Or(*sizes, defaults), ",") {
+		n, err := strconv.Atoi(size)
+		if err != nil || n <= 0 || n%perNamespace != 0 {
 			t.Fatalf("-sizes: %q is not a positive multiple of %d", size, perNamespace)
 		}
+		all = append(all, n)
+	}
+	return all
+}
+
+func plan(t testenv.T) (runs []*run) {
+	for _, topics := range parseSizes(t, providerSizes) {
 		runs = append(runs, &run{subject: provider, workload: workload(topics)})
 	}
 	if *operatorPath == "" && *operatorCRDs == "" {
