@@ -10,12 +10,6 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/test/policies"
 )
 
-// startBehind starts Kubernetes and the provider, whose default config leads to a proxy.
-func startBehind(t *testing.T, proxy *testenv.Proxy, poll string) (*testenv.Namespace, *testenv.Provider) {
-	stack := testenv.StartStack(t, &testenv.Pulsar{URL: proxy.URL}, "--poll="+poll)
-	return stack.Kubernetes.NewNamespace(t), stack.Provider
-}
-
 // Some setters of a namespace write its whole document back from a cache, which lags behind another broker's writes.
 func TestNoUpdateIsLostBehindALoadBalancer(t *testing.T) {
 	brokers := testenv.StartCluster(t, policies.Options(t))
@@ -29,7 +23,7 @@ func TestNoUpdateIsLostBehindALoadBalancer(t *testing.T) {
 		}
 	}
 	// No poll comes in time to repair an update that was lost.
-	ns, _ := startBehind(t, testenv.StartProxy(t, brokers[:]...), "1h")
+	ns := testenv.StartStack(t, &testenv.Pulsar{URL: testenv.StartProxy(t, brokers[:]...).URL}, "--poll=1h").Kubernetes.NewNamespace(t)
 
 	const namespaces = 20
 	name := func(i int) string { return fmt.Sprintf("%s/n%d", ns.Name, i) }

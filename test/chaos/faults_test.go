@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -15,46 +17,116 @@ import (
 )
 
 var (
-	seed   = flag.Uint64("seed", 1, "picks the edits and the faults; timing still differs from run to run")
-	rounds = flag.Int("rounds", 1, "how many times to cause trouble and then check everything")
+	seeds  = flag.String("seed", "1,2", "each picks the edits and the faults of some rounds; timing still differs from run to run")
+	rounds = flag.Int("rounds", 1, "how many times, for each seed, to cause trouble and then check everything")
 )
 
-const stepsPerRound = 100
+// eager has the broker act on a policy within a second, so that a wrong one does harm even if it is soon put right.
+var eager = testenv.Conf{
+	"retentionCheckIntervalInSeconds":                      "1",
+	"backlogQuotaCheckIntervalInSeconds":                   "1",
+	"preciseTimeBasedBacklogQuotaCheck":                    "true",
+	"brokerDeleteInactiveTopicsEnabled":                    "true",
+	"brokerDeleteInactiveTopicsFrequencySeconds":           "1",
+	"brokerDeleteInactiveTopicsMaxInactiveDurationSeconds": "86400",
+}
 
 func TestFaultsAndCrashesLoseNothing(t *testing.T) {
-	t.Logf("to repeat this run: make chaos SEED=%d ROUNDS=%d", *seed, *rounds)
-	broker := testenv.StartPulsar(t, testenv.PulsarOptions{})
+	t.Logf("to repeat this run: make chaos SEED=%s ROUNDS=%d", *seeds, *rounds)
+	broker := testenv.StartPulsar(t, testenv.PulsarOptions{Conf: eager})
 	proxy := testenv.StartProxy(t, broker)
-	ns, provider := startBehind(t, proxy, "2s")
-	w := &world{t: t, ns: ns, admin: broker.Admin(t), app: app.Connect(t, broker), random: rand.New(rand.NewPCG(*seed, 0)), byHand: map[string]string{}}
+	kube, providers := startReplicas(t, proxy)
+	w := &world{t: t, ns: kube.NewNamespace(t), admin: broker.Admin(t), app: app.Connect(t, broker), byHand: map[string]string{}}
 	w.populate()
-	faults := &weather{random: rand.New(rand.NewPCG(*seed, 1))}
+	w.populateFamilies(proxy)
 
-	for round := 0; round < *rounds && !t.Failed(); round++ {
-		held := w.fillTopic(fmt.Sprint("held", round))
-		proxy.Inject(faults.choose)
-		w.delete(held)
-		for step := range stepsPerRound {
-			w.step()
-			// This sets the pace, so that edits and crashes meet passes at every stage.
-			time.Sleep(time.Duration(w.random.IntN(200)) * time.Millisecond)
-			switch {
-			case step%30 == 29:
-				provider.Kill()
-				provider.Start(t)
-			case step == stepsPerRound/2 && round%2 == 0:
-				broker.Stop()
-				broker.Start(t)
+	var played, injected int
+	for text := range strings.SplitSeq(*seeds, ",") {
+		seed, err := strconv.ParseUint(text, 10, 64)
+		testenv.Check(t, err)
+		w.random, w.generations = rand.New(rand.NewPCG(seed, 0)), rand.New(rand.NewPCG(seed, 2))
+		faults := &weather{random: rand.New(rand.NewPCG(seed, 1))}
+		for round := 0; round < *rounds && !t.Failed(); round++ {
+			start := time.Now()
+			held := w.fillTopic(fmt.Sprint("held", played))
+			proxy.Inject(providers.gate(faults.choose))
+			w.delete(held)
+			w.trouble(providers)
+			if played%8 == 0 {
+				restart(t, broker, proxy)
+				proxy.Inject(faults.choose)
+				w.editFamilies()
 			}
+			proxy.Heal()
+			w.verify()
+			played++
+			t.Logf("seed %d, round %d took %.0fs. So far: %d applies of risky policies, %d messages read back, %d losses that a manifest asked for, %d held by the guard",
+				seed, round+1, time.Since(start).Seconds(), w.applies, w.kept, w.dropped, w.holds)
 		}
-		proxy.Heal()
-		w.verify()
+		injected += faults.count()
 	}
-	t.Logf("%d calls, %d faults; %d edits, %d deletes of which %d waited for backlog; %d messages", proxy.Calls(), faults.count(), w.edits, w.deletes, w.held, w.messages)
-	if faults.count() == 0 || w.held == 0 {
-		t.Error("the run had no fault or no deletion that waited, and so shows nothing")
+	t.Logf("%d calls, %d faults; %d edits, %d deletes of which %d waited for backlog; %d messages", proxy.Calls(), injected, w.edits, w.deletes, w.held, w.messages)
+	if !t.Failed() && slices.Contains([]int{injected, w.held, w.kept, w.dropped, w.holds}, 0) {
+		t.Error("one of these counts is 0, so the run shows nothing")
 	}
 }
+
+// restart takes the broker out of its load balancer, and then restarts it. While Pulsar shuts down it forgets every
+// topic's own policies, so any write to a namespace, by anyone, has it trim topics to the namespace's retention.
+func restart(t *testing.T, broker *testenv.Pulsar, proxy *testenv.Proxy) {
+	proxy.InjectAll(testenv.Page(http.StatusServiceUnavailable))
+	// Calls that a fault is holding back must arrive first.
+	time.Sleep(2 * longestDelay)
+	broker.Stop()
+	broker.Start(t)
+}
+
+// trouble edits at random while providers crash, freeze and overlap.
+func (w *world) trouble(providers *replicas) {
+	w.editFamilies()
+	// A risky change may be waiting, under way or made.
+	w.steps(5 + w.random.IntN(20))
+	providers.crash()
+	w.steps(w.random.IntN(10))
+
+	// The leader freezes with one generation in hand, and wakes after its successor has seen the next.
+	wake := providers.freeze(w.editFamilies)
+	w.editFamilies()
+	w.steps(30)
+	retire := wake()
+	w.steps(10)
+	w.editFamilies()
+	retire()
+}
+
+func (w *world) steps(n int) {
+	for range n {
+		w.step()
+		// This sets the pace, so that edits and crashes meet reconciles at every stage.
+		time.Sleep(time.Duration(w.random.IntN(200)) * time.Millisecond)
+	}
+}
+
+func (w *world) populateFamilies(proxy *testenv.Proxy) {
+	w.ns.Apply(`{apiVersion: ` + testenv.APIVersion + `, kind: ProviderConfig, metadata: {name: guarded}, spec: {webServiceURL: "` + proxy.URL + `", changeGuard: Messages}}`)
+	w.families = []*family{
+		w.newFamily("shop", false, &member{name: "orders"}, &member{name: "waiting", empty: true}, &member{name: "stray", undeclared: true}),
+		w.newFamily("web", false, &member{name: "clicks", partitions: 2}, &member{name: "visits"}),
+		w.newFamily("bank", true, &member{name: "payments", partitions: 2}, &member{name: "waiting", empty: true}),
+		w.newFamily("legacy", true, &member{name: "stray", undeclared: true}),
+	}
+	// The guard rightly lets a limit of one second through while no message is older.
+	time.Sleep(2 * time.Second)
+}
+
+func (w *world) editFamilies() {
+	for _, f := range w.families {
+		f.load()
+		f.edit(w.generations)
+	}
+}
+
+const longestDelay = 1500 * time.Millisecond
 
 // weather gives a fault to one read in twenty, and to one write in four.
 type weather struct {
@@ -75,7 +147,7 @@ func (w *weather) choose(r *http.Request) testenv.Fault {
 	}
 	w.injected++
 	faults := []testenv.Fault{
-		testenv.DropReply, testenv.DropReply, testenv.HangUp, testenv.Delay(time.Duration(w.random.IntN(1500)) * time.Millisecond),
+		testenv.DropReply, testenv.DropReply, testenv.HangUp, testenv.Delay(time.Duration(w.random.Int64N(int64(longestDelay)))),
 		testenv.Page(http.StatusInternalServerError), testenv.Page(http.StatusServiceUnavailable), testenv.Page(http.StatusNotFound),
 	}
 	return faults[w.random.IntN(len(faults))]
@@ -89,16 +161,19 @@ func (w *weather) count() int {
 
 // A world is the users' side of the run, which reaches the broker without the proxy.
 type world struct {
-	t      *testing.T
-	ns     *testenv.Namespace
-	admin  testenv.Admin
-	app    app.App
-	random *rand.Rand
-	slots  []*slot
+	t     *testing.T
+	ns    *testenv.Namespace
+	admin testenv.Admin
+	app   app.App
+	// How random is drawn on depends on timing. The families have a source of their own, so that a seed repeats their manifests.
+	random, generations *rand.Rand
+	slots               []*slot
+	families            []*family
 	// byHand has the value at each path that no resource declares.
 	byHand map[string]string
 
 	edits, deletes, held, messages int
+	applies, kept, dropped, holds  int
 }
 
 func (w *world) setByHand(path, value string) {
@@ -179,14 +254,18 @@ func (w *world) fillTopic(name string) *slot {
 	return s
 }
 
-func (w *world) publish(s *slot) {
+func (w *world) subscribe(path string) {
 	// A broker that has just started needs a moment, and the provider may still be making partitions.
 	testenv.Eventually(w.t, func() error {
-		if reply := w.admin.Do(http.MethodPut, s.path+"/subscription/audit", ""); reply.Status/100 != 2 && reply.Status != http.StatusConflict {
-			return fmt.Errorf("cannot subscribe to %s: %v", s.path, reply)
+		if reply := w.admin.Do(http.MethodPut, path+"/subscription/audit", ""); reply.Status/100 != 2 && reply.Status != http.StatusConflict {
+			return fmt.Errorf("cannot subscribe to %s: %v", path, reply)
 		}
 		return nil
 	})
+}
+
+func (w *world) publish(s *slot) {
+	w.subscribe(s.path)
 	n := 1 + w.random.IntN(5)
 	w.app.Publish(strings.TrimPrefix(s.path, "persistent/"), n)
 	s.unconsumed += n
@@ -235,5 +314,11 @@ func (w *world) verify() {
 	}
 	for path, value := range w.byHand {
 		w.admin.Expect(path, value)
+	}
+	for _, f := range w.families {
+		f.settle()
+	}
+	for _, f := range w.families {
+		f.verify()
 	}
 }
