@@ -94,7 +94,7 @@ func (d *deletion) checkClusters(ctx context.Context, namespace pulsar.Document,
 		return blocked("its configuration store keeps the topic's partitions and grants for all of them", shrink)
 	}
 	for _, row := range policy.Topic {
-		if len(namespace.Replicated) <= 1 || slices.Contains(localOnly, row.Name) {
+		if len(namespace.Replicated) <= 1 || slices.Contains(noGlobalValue, row.Name) {
 			continue
 		}
 		if v, _ := d.Policy(ctx, row, d.Name, converge.Global); v != "" {
@@ -104,8 +104,8 @@ func (d *deletion) checkClusters(ctx context.Context, namespace pulsar.Document,
 	return nil
 }
 
-// localOnly has the rows for which the broker answers a request for the global value with the local one.
-var localOnly = []string{policy.PropertiesRow, shadowTopics, "schemaCompatibilityStrategy", "schemaValidationEnforced"}
+// noGlobalValue has the rows for which the broker answers a request for the global value with the local one, or with a default.
+var noGlobalValue = []string{policy.PropertiesRow, shadowTopics, "schemaCompatibilityStrategy", "schemaValidationEnforced", "dispatcherPauseOnAckStatePersistent"}
 
 // grants returns those on the topic and its partitions. The broker drops them before it tries anything else.
 func (d *deletion) grants(ctx context.Context, namespace pulsar.Document) (saved []v1alpha1.SavedGrant) {
