@@ -84,3 +84,9 @@ func (mg *Namespace) GetChanges() Changes { return mg.Spec.ForProvider.Changes }
 
 // GetChanges returns the resource's own changeGuard and acceptLoss.
 func (mg *Topic) GetChanges() Changes { return mg.Spec.ForProvider.Changes }
+
+// GetDeletionGuard returns the resource's deletionGuard.
+func (mg *Topic) GetDeletionGuard() DeletionGuard { return mg.Spec.ForProvider.DeletionGuard }
+
+// GetDeletionGuard returns the resource's deletionGuard.
+func (mg *Subscription) GetDeletionGuard() DeletionGuard { return mg.Spec.ForProvider.DeletionGuard }

@@ -124,15 +124,30 @@ func wasHeld(mg v1alpha1.Resource) bool {
 func (a *Applier) hold(ctx context.Context, c Change) error {
 	s := a.Subject
 	guard := s.GuardOf(c, a.Guard)
-	if guard == v1alpha1.ChangeGuardNone || s.Accepts(c) {
+	if !s.guarded(c, guard) {
 		return nil
 	}
 	// A later round of the same reconcile need not measure again.
 	if i := slices.IndexFunc(a.holds, func(h *Hold) bool { return h.Change.Field == c.Field && h.Change.Effect == c.Effect }); i >= 0 {
 		return a.holds[i]
 	}
-	h := &Hold{Change: c}
 	verdict, err := a.measure(ctx, c)
+	h := s.holdFor(c, guard, verdict, err)
+	if h == nil {
+		return nil
+	}
+	a.holds = append(a.holds, h)
+	return h
+}
+
+// guarded reports whether a risky change has to pass its guard.
+func (s *Subject) guarded(c Change, guard v1alpha1.ChangeGuard) bool {
+	return guard != v1alpha1.ChangeGuardNone && !s.Accepts(c)
+}
+
+// holdFor decides from what measuring has found. It returns nil if a guard other than None lets the change through.
+func (s *Subject) holdFor(c Change, guard v1alpha1.ChangeGuard, verdict loss.Verdict, err error) *Hold {
+	h := &Hold{Change: c}
 	switch {
 	case guard == v1alpha1.ChangeGuardAlways && len(verdict.Losses) == 0:
 		h.why = "changeGuard is Always, and with the change " + c.Effect.Risk
@@ -149,7 +164,6 @@ func (a *Applier) hold(ctx context.Context, c Change) error {
 	if s.unasked(c) {
 		h.why += "; the field was declared by the resource that this one took over from"
 	}
-	a.holds = append(a.holds, h)
 	return h
 }
 

@@ -44,6 +44,10 @@ type Change struct {
 	Note string
 	// Warning says what else the change does, which whoever asked for it may not expect.
 	Warning string
+	// Danger says whom the change can shut out, or what it leaves unprotected. Losing messages is in Effect.
+	Danger string
+	// Check, if set, says without writing why the broker would refuse the change, once the resource has the policies in made.
+	Check func(ctx context.Context, made policy.Values) error
 	// Apply makes the change and reads it back. Its error need not name the field.
 	Apply func(ctx context.Context, w *Writer) error
 	// Policy is set if the change is that of a policy row.
@@ -70,6 +74,11 @@ func Sorted(names []string) []string {
 	sorted := append([]string{}, names...)
 	slices.Sort(sorted)
 	return slices.Compact(sorted)
+}
+
+// Without returns those of names that are not among others.
+func Without(names, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
 }
 
 // List writes names for a person.

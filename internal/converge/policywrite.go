@@ -3,10 +3,12 @@ package converge
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
@@ -15,7 +17,8 @@ import (
 // Change returns the Change that writes one policy.
 func (c *Comparison) Change(change policy.Change) Change {
 	found, wanted := change.Describe()
-	return Change{Field: change.Row.Label(), Found: found, Wanted: wanted, Policy: &change, Apply: func(ctx context.Context, w *Writer) (err error) {
+	check := func(ctx context.Context, made policy.Values) error { return c.clash(ctx, change, made) }
+	apply := func(ctx context.Context, w *Writer) (err error) {
 		write := func() error { return c.write(ctx, w, change) }
 		switch {
 		case c.Name.Topic != "":
@@ -27,12 +30,13 @@ func (c *Comparison) Change(change policy.Change) Change {
 			err = w.Locked(ctx, c.Name, write)
 		}
 		if pulsar.Status(err) == http.StatusPreconditionFailed {
-			if clash := c.clash(ctx, change); clash != nil {
+			if clash := c.clash(ctx, change, nil); clash != nil {
 				return reason.New(v1alpha1.ReasonRefused, "%w", clashError{clash})
 			}
 		}
 		return c.Explain(change.Row, c.Name, err)
-	}}
+	}
+	return Change{Field: change.Row.Label(), Found: found, Wanted: wanted, Danger: change.Danger(), Policy: &change, Check: check, Apply: apply}
 }
 
 func (c *Comparison) write(ctx context.Context, w *Writer, change policy.Change) error {
@@ -61,10 +65,25 @@ func (c *Comparison) write(ctx context.Context, w *Writer, change policy.Change)
 
 type clashError struct{ error }
 
-// clash finds the retention or quota, perhaps inherited, for which the broker refused a change.
-func (c *Comparison) clash(ctx context.Context, change policy.Change) error {
-	namespace := c.Name.InNamespace()
-	own, _ := c.Policies(ctx, c.Table.Clashing(change.Row), c.Name, "")
-	inherited, _ := c.Policies(ctx, policy.Namespace.Clashing(change.Row), namespace, "")
+// clash finds the retention or quota, perhaps inherited, for which the broker refuses a change. made has values that it does not hold yet.
+func (c *Comparison) clash(ctx context.Context, change policy.Change, made policy.Values) error {
+	if c.Table.Clashing(change.Row) == nil {
+		return nil
+	}
+	after := func(table policy.Table, target pulsar.Name, changed policy.Values) policy.Values {
+		values := policy.Values{}
+		read := func(ctx context.Context) (policy.Values, error) {
+			return c.Policies(ctx, table.Clashing(change.Row), target, "")
+		}
+		found, _ := cache.PerPoll(ctx, c.Cache, "quotas of "+target.String(), read)
+		maps.Copy(values, found)
+		maps.Copy(values, changed)
+		return values
+	}
+	namespace, own := c.Name.InNamespace(), after(c.Table, c.Name, made)
+	var inherited policy.Values
+	if c.Name != namespace {
+		inherited = after(policy.Namespace, namespace, c.Scope.Upcoming(namespace))
+	}
 	return change.Explain(own, inherited, namespace.String())
 }

@@ -48,13 +48,13 @@ func (s *Subject) Inherited(ctx context.Context, row *policy.Row, overridden boo
 		}
 		namespace := s.Name.InNamespace()
 		now, err = cache.PerPoll(ctx, s.Cache, row.Name, func(ctx context.Context) (policy.Value, error) {
-			return s.Policy(ctx, policy.Namespace.Row(row.Name), namespace, "")
+			return s.Policy(ctx, row.Fallback(), namespace, "")
 		})
 		if pulsar.IgnoreNotFound(err) != nil {
 			return "", "", fmt.Errorf("cannot read that of %s: %w", namespace, err)
 		}
 		var changes bool
-		if upcoming, changes = s.Scope.Upcoming(namespace)[row.Name]; !changes {
+		if upcoming, changes = s.Scope.Upcoming(namespace)[row.Fallback().Name]; !changes {
 			upcoming = now
 		}
 	}

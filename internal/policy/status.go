@@ -55,6 +55,24 @@ func Inherited() Table {
 	return t
 }
 
+// Fallback returns the namespace's row that a topic's falls back on first, or nil.
+func (r *Row) Fallback() *Row {
+	if all := r.fallbacks(); len(all) > 0 {
+		return all[0]
+	}
+	return nil
+}
+
+// Heir returns the topic's row that falls back on a namespace's, or nil.
+func (r *Row) Heir() *Row {
+	for _, heir := range Topic {
+		if heir.fallbacks().Row(r.Name) != nil {
+			return heir
+		}
+	}
+	return nil
+}
+
 func (r *Row) fallbacks() Table {
 	names := r.inherits
 	if names == nil {

@@ -30,6 +30,18 @@ func TestATenantAdminWorksOverTLS(t *testing.T) {
 		"metadata": {"name": "shop", "annotations": {"pulsar.m.crossplane.io/owned-fields": "[\"messageTTL\"]"}}}`
 	runWith(t, withToken, unset, "diff", "-").exits(1).prints("COULD LOSE MESSAGES: the broker's default takes over")
 
+	// The check of a pull request needs that role, and no less.
+	withBacklog(admin, "acme/shop/mail")
+	shop := func(schema, more string) map[string]string {
+		return map[string]string{"shop.yaml": stream("", manifest("Namespace", "shop", "tenant: acme, "+more), manifest("Topic", "orders", "namespace: acme/shop, "+schema))}
+	}
+	admin.Post("schemas/acme/shop/orders/schema", `{"type":"STRING","schema":"","properties":{}}`)
+	base, next := shop("", ""), shop("schemaInfo: {type: INT64}", "subscriptionExpirationTime: 1d")
+	base["mail.yaml"] = stream("", manifest("Topic", "mail", "namespace: acme/shop"))
+	gate(t, withToken, base, next).exits(2).prints("inherited by 2 of 2 topics", "/shop/mail would lose", "held now", "does not let it follow").neverPrints("HTTP 401", "HTTP 403", token)
+	admin.Post("namespaces/acme/shop/permissions/app", `["produce","consume"]`)
+	gate(t, append(env[:2:2], "PULSAR_TOKEN="+pulsar.Token(t, "app")), base, base).exits(2, "3 with errors")
+
 	// Among several clusters, it cannot ask which is the local one either.
 	admin.Put("clusters/west", `{"serviceUrl": "`+pulsar.URL+`"}`)
 	replicated := stream("", manifest("Cluster", "west", "serviceUrl: 'http://west', brokerServiceUrl: 'pulsar://west'"),

@@ -9,43 +9,111 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/files"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/ownership"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
-	"github.com/provider-pulsar/provider-pulsar/internal/kinds"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 
 // A comparison fills in the entry of one resource.
 type comparison struct {
 	Entry
-	run     *run
-	mg      resource
-	subject *converge.Subject
+	run      *run
+	resource *files.Resource
+	// config is nil if it is not among the files.
+	config *files.Config
+	// predecessor is the removed resource that hands its external resource over to this one, if any.
+	predecessor *files.Resource
+
+	// subject and forecasts are kept only for a review of changes to something that exists. Changes starts with one for each forecast.
+	subject   *converge.Subject
+	forecasts []*converge.Forecast
 }
 
-func (r *run) newComparison(mg resource) *comparison {
-	c := &comparison{run: r, Entry: newEntry(mg.document), mg: mg}
-	c.subject = converge.NewSubject(mg.Resource, kinds.All, c)
-	c.subject.Preview = true
+func (r *run) newComparison(set *files.Set, resource *files.Resource) *comparison {
+	c := &comparison{run: r, Entry: newEntry(resource.Document), resource: resource, config: r.files.ConfigOf(resource)}
+	if c.config == nil {
+		c.config = set.ConfigOf(resource)
+	}
+	if resource.Name != (pulsar.Name{}) {
+		c.PulsarName = resource.Name.String()
+	}
+	if name := resource.Name.InNamespace(); r.namespaces[name] == nil {
+		r.namespaces[name] = &namespace{}
+	}
 	return c
+}
+
+// safeguards returns those of the resource's config, as far as the files show them.
+func (c *comparison) safeguards() api.Safeguards {
+	if c.config == nil {
+		return api.Safeguards{}
+	}
+	return c.config.Safeguards
+}
+
+// A scope adds to the files what comparing them has shown so far.
+type scope struct {
+	converge.Scope
+	c *comparison
+}
+
+func (s scope) Secret(ctx context.Context, field string, ref xpv2.LocalSecretKeySelector) (string, error) {
+	value, err := s.Scope.Secret(ctx, field, ref)
+	if err != nil {
+		s.c.Notes = append(s.c.Notes, field+": "+err.Error())
+	}
+	return value, err
+}
+
+func (s scope) Upcoming(name pulsar.Name) policy.Values {
+	if n := s.c.run.namespaces[name]; n != nil {
+		return n.upcoming
+	}
+	return nil
 }
 
 // compare returns only an error that every other resource would meet too.
 func (c *comparison) compare(ctx context.Context) error {
+	if c.Action == Delete {
+		return c.report(c.foreseeDeletion(ctx))
+	}
+	s := c.run.files.Subject(c.resource)
+	s.Scope, s.Broker, s.Preview = scope{s.Scope, c}, c.run.broker(c), true
 	var plan converge.Plan
-	_, err := c.subject.Admit(ctx)
+	_, err := s.Admit(ctx)
 	if err == nil {
-		plan, err = c.subject.Kind().Bind(c.subject).Observe(ctx)
+		err = c.recallOwned(ctx, s)
 	}
 	if err == nil {
-		err = c.judge(ctx, plan)
+		plan, err = s.Kind().Bind(s).Observe(ctx)
 	}
-	for _, problem := range append(plan.Problems, err) {
+	if err == nil {
+		err = c.judge(ctx, s, plan)
+	}
+	c.add(c.loweredGuards()...)
+	problems := append(plan.Problems, err)
+	for _, f := range c.forecasts {
+		problems = append(problems, f.Refusal)
+	}
+	if c.subject == nil {
+		c.forecasts = nil // They hold all that was read.
+	}
+	return c.report(problems...)
+}
+
+// report puts problems into the entry, but returns one that every other resource would meet too.
+func (c *comparison) report(problems ...error) error {
+	for _, problem := range problems {
 		switch {
 		case problem == nil, errors.Is(problem, converge.ErrSecretUnknown):
 		case converge.Reason(problem) == api.ReasonNotRunning:
 			c.Notes = append(c.Notes, "not all of its instances are known to run")
 		case converge.Hopeless(problem):
-			return fmt.Errorf("%s: %w", c.mg.document, problem)
+			return fmt.Errorf("%s: %w", c.resource.Document, problem)
+		case errors.Is(problem, converge.ErrUnchecked):
+			c.Notes = append(c.Notes, problem.Error())
 		case errors.Is(problem, converge.ErrNoClusterName):
 			c.fail(fmt.Errorf("%w, or give --cluster-name", problem))
 		default:
@@ -56,13 +124,13 @@ func (c *comparison) compare(ctx context.Context) error {
 }
 
 // judge says what the provider would do with a plan, given what the resource allows it.
-func (c *comparison) judge(ctx context.Context, plan converge.Plan) error {
-	s, pinned := c.subject, c.mg.GetAnnotations()[api.AnnotationPinnedName] != ""
-	switch {
-	case meta.IsPaused(c.mg):
+func (c *comparison) judge(ctx context.Context, s *converge.Subject, plan converge.Plan) (err error) {
+	mg := s.Resource
+	switch _, unadoptable := claimOf(c.resource).Adopts(mg); {
+	case meta.IsPaused(mg):
 		c.Notes = append(c.Notes, "it is paused, so nothing would change")
 		return nil
-	case !plan.Exists && !converge.May(c.mg, xpv2.ManagementActionCreate):
+	case !plan.Exists && !converge.May(mg, xpv2.ManagementActionCreate):
 		return errors.New("it does not exist in Pulsar, and the resource may not create it")
 	case !plan.Exists:
 		c.Action = Create
@@ -71,44 +139,50 @@ func (c *comparison) judge(ctx context.Context, plan converge.Plan) error {
 				return err
 			}
 		}
-	case c.mg.Identity().Adoption == api.AdoptionFail && !pinned && converge.MayWrite(c.mg):
+	case unadoptable != nil && converge.MayWrite(mg):
 		return errors.New("it exists in Pulsar, and adoptionPolicy is Fail")
-	case !converge.May(c.mg, xpv2.ManagementActionUpdate):
+	case !converge.May(mg, xpv2.ManagementActionUpdate):
 		for _, change := range plan.Changes {
 			c.Notes = append(c.Notes, change.String()+"; the resource may not update it")
 		}
 		return nil
-	case len(plan.Changes) > 0:
-		c.Action = Update
 	}
 
-	upcoming := policy.Values{}
-	for _, change := range plan.Changes {
-		shown := Change{Field: change.Field, Wanted: change.Wanted, Note: change.Note}
-		if plan.Exists {
-			if err := s.Weigh(ctx, &change); err != nil {
-				return fmt.Errorf("%s: %w", change.Field, err)
-			}
-			shown.Found, shown.Inherited, shown.Risk = change.Found, inherited(change), change.Effect.Risk
-		}
-		if change.Policy != nil {
-			upcoming[change.Policy.Row.Name] = change.Policy.Wanted
-		}
-		c.Changes = append(c.Changes, shown)
+	if c.forecasts, err = s.Foresee(ctx, plan); err != nil {
+		return err
 	}
-	if s.Name == s.Name.InNamespace() {
-		c.run.upcoming.Store(s.Name, upcoming)
+	upcoming := policy.Values{}
+	for _, f := range c.forecasts {
+		if !plan.Exists {
+			f.Found, f.Danger, f.Warning = "", "", ""
+		}
+		if f.Policy != nil && !f.Refused() {
+			upcoming[f.Policy.Row.Name] = f.Policy.Wanted
+		}
+		c.add(f.Change)
+		shown := &c.Changes[len(c.Changes)-1]
+		shown.Accepted, shown.Refused = shown.Risk != "" && s.Accepts(f.Change), f.Refused()
+	}
+	if s.Name == s.Name.InNamespace() && s.Name.Namespace != "" && !converge.IsObserver(mg) {
+		c.run.namespaces[s.Name].upcoming = upcoming
+	}
+	if c.run.Review && plan.Exists && len(c.forecasts) > 0 {
+		c.subject = s
 	}
 	return nil
 }
 
-// inherited describes the value in force on the side of a change that is not set, if that is known.
-func inherited(c converge.Change) string {
-	switch {
-	case c.Effect.Before != "" && c.Policy.Found == "":
-		return c.Policy.Row.Describe(c.Effect.Before)
-	case c.Effect.After != "" && c.Policy.Wanted == "":
-		return c.Policy.Row.Describe(c.Effect.After)
+// add shows changes in the entry.
+func (c *comparison) add(changes ...converge.Change) {
+	for _, change := range changes {
+		if !c.run.Review && change.Warning != "" {
+			c.Notes, change.Warning = append(c.Notes, change.Field+": "+change.Warning), ""
+		}
+		c.Entry.add(change)
 	}
-	return ""
+}
+
+// claimOf returns a resource's claim to its name. All resources of a run are on one cluster.
+func claimOf(r *files.Resource) ownership.Claim {
+	return ownership.Claim{Kind: kindOf(r), Name: r.Name, Cluster: ownership.PinnedCluster(r.Object), Credible: func(api.Resource) bool { return true }}
 }

@@ -1,4 +1,4 @@
-// Package diff says what applying manifests would do to a Pulsar cluster. It never writes to it.
+// Package diff says what applying manifests would do to a Pulsar cluster. It has no client that can write to it.
 package diff
 
 import (
@@ -6,16 +6,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"golang.org/x/sync/errgroup"
 
-	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/files"
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/manifest"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -28,54 +26,55 @@ type Differ struct {
 	Broker pulsar.Direct
 	// ClusterName is the local cluster's name, if it is known.
 	ClusterName string
-	// Config and Namespace, if set, limit the comparison to the resources that use the one and are in the other.
-	Config      manifest.Config
-	Namespace   string
+	files.Filter
 	Concurrency int
+	// Review also finds what the changes would lose and which would be held, for which topics are loaded.
+	Review bool
 }
 
 // A run is one comparison of a set of files.
 type run struct {
 	Differ
-	files
+	base, files *files.Set
+	release     pulsar.Release
+	reads       *cache.Cache
 	// created has the things that the files would create if they were missing.
 	created map[pulsar.Name]bool
-	// upcoming maps each namespace to the policy.Values that the files would change in it.
-	upcoming sync.Map
+	// namespaces has an entry for each Pulsar namespace that a resource is, or is in.
+	namespaces map[pulsar.Name]*namespace
 }
 
-// Run compares the provider's resources among documents. It fails only if none can be compared: the report
-// has what is wrong with a single one.
-func (d Differ) Run(ctx context.Context, documents []manifest.Document) (Report, error) {
-	r := run{Differ: d, files: files{byKind: map[string][]resource{}}, created: map[pulsar.Name]bool{}}
-	var refused []Entry
-	for _, document := range documents {
-		if err := r.add(document); err != nil {
-			entry := newEntry(document)
-			entry.fail(err)
-			refused = append(refused, entry)
-		}
-	}
-	resources, err := r.chosen()
-	if err != nil && (refused == nil || r.resources != nil) {
+// Run compares the provider's resources among documents, which take the place of those in base. It fails only
+// if none can be compared: the report has what is wrong with a single one.
+func (d Differ) Run(ctx context.Context, base, documents []manifest.Document) (Report, error) {
+	r := &run{Differ: d, base: files.Load(ctx, base), reads: cache.ForOneRun(), created: map[pulsar.Name]bool{}, namespaces: map[pulsar.Name]*namespace{}}
+	r.files = r.base.Edit(ctx, documents)
+	if err := r.checkChoice(); err != nil {
 		return Report{}, err
 	}
+	version, _ := r.Broker.Version(ctx) // If this fails, so will a later call, which can say for what.
+	r.release = pulsar.Release(version)
 
-	comparisons := r.prepare(ctx, resources)
+	comparisons := r.prepare()
 	// Parents go first, since a namespace's changes decide what its topics would inherit.
 	for _, kind := range kinds.All {
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(d.Concurrency)
-		for _, c := range comparisons {
-			if c.Kind == kind.Name && c.Action != Failed {
-				group.Go(func() error { return c.compare(ctx) })
-			}
-		}
-		if err := group.Wait(); err != nil {
+		if err := r.each(ctx, comparisons, func(c *comparison) bool { return c.Kind == kind.Name && c.Action != Failed }, (*comparison).compare); err != nil {
 			return Report{}, err
 		}
 	}
-	report := Report{Resources: refused}
+	if r.Review {
+		if err := r.review(ctx, comparisons); err != nil {
+			return Report{}, err
+		}
+	}
+
+	report := Report{Resources: []Entry{}, Warnings: r.warnings(comparisons)}
+	for _, refusal := range r.files.Refused {
+		entry := newEntry(refusal.Document)
+		entry.fail(refusal.Err)
+		report.Resources = append(report.Resources, entry)
+	}
+	report.Resources = append(report.Resources, r.loweredConfigs()...)
 	for _, c := range comparisons {
 		report.Resources = append(report.Resources, c.Entry)
 	}
@@ -83,63 +82,106 @@ func (d Differ) Run(ctx context.Context, documents []manifest.Document) (Report,
 	return report, nil
 }
 
-// chosen returns the resources that are meant for this cluster.
-func (r *run) chosen() ([]resource, error) {
-	var chosen []resource
-	configs, namespaces := map[string]bool{}, map[string]bool{}
-	for _, mg := range r.resources {
-		if r.Config != (manifest.Config{}) && r.Config != mg.config() || !sameNamespace(r.Namespace, mg.GetNamespace()) {
-			continue
-		}
-		chosen, configs[mg.config().String()] = append(chosen, mg), true
-		if mg.config().Kind == api.ProviderConfigKind && mg.GetNamespace() != "" {
-			namespaces[mg.GetNamespace()] = true
+// each runs a step for the comparisons that it picks, several at once.
+func (r *run) each(ctx context.Context, comparisons []*comparison, picks func(*comparison) bool, step func(*comparison, context.Context) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(r.Concurrency)
+	for _, c := range comparisons {
+		if picks(c) && ctx.Err() == nil {
+			group.Go(func() error { return step(c, ctx) })
 		}
 	}
-	const several = "the resources use %s, which may be several clusters; choose one with %s: %s"
-	switch {
-	case len(configs) > 1:
-		return nil, fmt.Errorf(several, "several configs", "--provider-config", strings.Join(slices.Sorted(maps.Keys(configs)), ", "))
-	case len(namespaces) > 1:
-		return nil, fmt.Errorf(several, "the configs of several Kubernetes namespaces", "--namespace", strings.Join(slices.Sorted(maps.Keys(namespaces)), ", "))
-	case chosen == nil && r.resources != nil:
-		return nil, errors.New("no resource matches --provider-config and --namespace")
-	case chosen == nil:
-		return nil, fmt.Errorf("the files hold no managed resource of %s; those of the StreamNative operator need convert first", api.Group)
-	}
-	return chosen, nil
+	return group.Wait()
 }
 
-// prepare names each resource, and finds those that name one thing.
-func (r *run) prepare(ctx context.Context, resources []resource) []*comparison {
-	type thing struct {
-		kind string
-		name pulsar.Name
+// checkChoice fails unless the resources that pass the filter are meant for one cluster, and there is something to report.
+func (r *run) checkChoice() error {
+	_, err := r.Choose(slices.Concat(r.files.Resources, r.files.Removed))
+	switch composites := slices.Concat(r.files.Composites, r.base.Composites); {
+	case !errors.Is(err, files.ErrNoResource):
+		return err
+	case len(r.files.Refused) > 0, r.Review && len(composites)+len(r.files.Configs) > 0:
+		return nil
+	case len(composites) > 0:
+		return fmt.Errorf("%s: %s", composites[0], notRendered)
 	}
-	version, _ := r.Broker.Version(ctx) // If this fails, so will a later call, which can say for what.
-	owners, reads := map[thing]manifest.Document{}, cache.ForOneRun()
-	comparisons := make([]*comparison, len(resources))
-	for i, mg := range resources {
-		c := r.newComparison(mg)
-		comparisons[i] = c
-		if err := c.resolveName(ctx); err != nil {
-			c.fail(err)
+	return err
+}
+
+const notRendered = "a composite resource is not compared; to compare its parts, pipe them in: " +
+	"crossplane render XR COMPOSITION FUNCTIONS | pulsar-crossplane diff -"
+
+// warnings says what the report leaves out.
+func (r *run) warnings(comparisons []*comparison) (warnings []string) {
+	seen := map[[3]string]bool{}
+	for i, composite := range slices.Concat(r.files.Composites, r.base.Composites) {
+		if id := [3]string{composite.Kind, composite.Namespace, composite.Name}; !seen[id] {
+			var removed string
+			if seen[id] = true; i >= len(r.files.Composites) {
+				removed = "it is removed, and its parts would be deleted; "
+			}
+			warnings = append(warnings, fmt.Sprintf("%s: %s%s", composite, removed, notRendered))
+		}
+	}
+	for _, refusal := range r.base.Refused {
+		warnings = append(warnings, fmt.Sprintf("%s: in the base, it is taken as never applied: %v", refusal.Document, refusal.Err))
+	}
+	if i := slices.IndexFunc(comparisons, func(c *comparison) bool { return c.AcceptLoss != "" && c.config == nil }); i >= 0 {
+		warnings = append(warnings, fmt.Sprintf("%s is not among the files, so what its changeGuard would hold is not shown", comparisons[i].resource.ConfigRef()))
+	}
+	return warnings
+}
+
+// A thing is what a resource stands for.
+type thing struct {
+	kind string
+	name pulsar.Name
+}
+
+// prepare returns a comparison for each resource that is applied or deleted, and finds those that name one thing.
+func (r *run) prepare() (comparisons []*comparison) {
+	claimants := map[thing][]*comparison{}
+	for _, resource := range r.files.Resources {
+		if !r.Picks(resource) {
 			continue
 		}
-		name := c.subject.Name
-		c.PulsarName = name.String()
-		c.subject.Broker = converge.Broker{
-			Cache: reads.Reader("", r.Broker, name), Direct: r.Broker,
-			Release: pulsar.Release(version), ClusterName: cmp.Or(r.ClusterName, r.clusterName(mg)),
+		c := r.newComparison(r.files, resource)
+		comparisons = append(comparisons, c)
+		if resource.Unnamed != nil {
+			c.fail(resource.Unnamed)
+			continue
 		}
-		if owner, taken := owners[thing{c.Kind, name}]; taken && !converge.IsObserver(mg) {
-			c.fail(fmt.Errorf("it names the same %s as %s", strings.ToLower(c.Kind), owner))
-		} else if !converge.IsObserver(mg) {
-			owners[thing{c.Kind, name}] = mg.document
+		if mg, it := resource.Object, (thing{c.Kind, resource.Name}); !converge.IsObserver(mg) {
+			claimants[it] = append(claimants[it], c)
+			r.created[it.name] = r.created[it.name] || converge.May(mg, xpv2.ManagementActionCreate) && !meta.IsPaused(mg)
 		}
-		if converge.May(mg, xpv2.ManagementActionCreate) && !meta.IsPaused(mg) {
-			r.created[name] = true
+	}
+	for _, all := range claimants {
+		// The one that was there before keeps the name.
+		owner := all[max(0, slices.IndexFunc(all, func(c *comparison) bool { return c.resource.Base != nil }))]
+		for _, c := range all {
+			if c != owner {
+				c.fail(fmt.Errorf("it names the same %s as %s", strings.ToLower(c.Kind), owner.resource.Document))
+			}
+		}
+	}
+	for _, resource := range r.files.Removed {
+		if r.Picks(resource) && !handOver(resource, claimants[thing{resource.Document.Kind, resource.Name}]) {
+			c := r.newComparison(r.base, resource)
+			c.Action = Delete
+			comparisons = append(comparisons, c)
 		}
 	}
 	return comparisons
+}
+
+// broker returns a view of the cluster for one comparison.
+func (r *run) broker(c *comparison) converge.Broker {
+	b := converge.Broker{Cache: r.reads.Reader("", r.Broker, c.resource.Name), Direct: r.Broker, Release: r.release, ClusterName: r.ClusterName}
+	// A run is one poll, so a namespace's document and lists are read once, however many resources are in it.
+	b.Cache.StartPolling()
+	if c.config != nil {
+		b.ClusterName = cmp.Or(b.ClusterName, c.config.ClusterName)
+	}
+	return b
 }

@@ -3,6 +3,8 @@
 package files
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -32,6 +34,8 @@ type Set struct {
 	Refused []Refusal
 	// Composites has the composite resources whose parts are not among the files.
 	Composites []manifest.Document
+	// Removed has the resources of the base that are no longer among the files.
+	Removed []*Resource
 
 	resources index[*Resource]
 	configs   index[*Config]
@@ -42,9 +46,11 @@ type Set struct {
 type Resource struct {
 	Object   api.Resource
 	Document manifest.Document
-	// Name is its full Pulsar name, unless Unnamed says why it has none.
+	// Name is its full Pulsar name, unless Unnamed says why it has none. One that may not change its name keeps that of its Base.
 	Name    pulsar.Name
 	Unnamed error
+	// Base is the resource that this one is an edit of, if any.
+	Base *Resource
 }
 
 // ConfigRef returns the kind and the name of the resource's config.
@@ -57,6 +63,8 @@ type Config struct {
 	api.Endpoint
 	api.Safeguards
 	Document manifest.Document
+	// Base is the config that this one is an edit of, if any.
+	Base *Config
 }
 
 // A Refusal says what is wrong with a document.
@@ -67,12 +75,17 @@ type Refusal struct {
 
 // Load checks and names the provider's objects among documents, and passes over the others.
 func Load(ctx context.Context, documents []manifest.Document) *Set {
+	return new(Set).Edit(ctx, documents)
+}
+
+// Edit is Load for documents that take the place of a base, which the provider is taken to have applied.
+func (base *Set) Edit(ctx context.Context, documents []manifest.Document) *Set { //nolint:revive // There are two sets here.
 	objects, errs := make([]kruntime.Object, len(documents)), make([]error, len(documents))
 	var decoding errgroup.Group
 	decoding.SetLimit(runtime.GOMAXPROCS(0))
 	for i, document := range documents {
 		decoding.Go(func() error {
-			objects[i], errs[i] = decode(document)
+			objects[i], errs[i] = decode(document, base.resources.first(keyOf(document)))
 			return nil
 		})
 	}
@@ -80,24 +93,35 @@ func Load(ctx context.Context, documents []manifest.Document) *Set {
 
 	s := &Set{resources: index[*Resource]{}, configs: index[*Config]{}, secrets: index[*corev1.Secret]{}}
 	for i, document := range documents {
-		if errs[i] != nil {
-			s.Refused = append(s.Refused, Refusal{document, errs[i]})
-		} else {
-			s.add(document, objects[i])
+		if errs[i] == nil {
+			s.add(document, objects[i], base)
+			continue
+		}
+		s.Refused = append(s.Refused, Refusal{document, errs[i]})
+		if stored := base.resources.first(keyOf(document)); stored != nil {
+			// The API server keeps what it has, and references still find that.
+			s.index(new(*stored))
+		}
+	}
+	for _, r := range base.Resources {
+		if own := keyOf(r.Document); s.resources.first(own) == nil && base.resources.first(own) == r {
+			s.Removed = append(s.Removed, r)
 		}
 	}
 	s.Composites = unrendered(documents)
 	// A name depends only on that of a parent, whose kind comes earlier.
 	for _, kind := range kinds.All {
 		for _, r := range s.resources.get(key{kind: kind.Name}) {
-			r.Name, r.Unnamed = s.name(ctx, r)
+			if r.Name, r.Unnamed = s.name(ctx, r); r.Unnamed != nil && r.Base != nil {
+				r.Name = r.Base.Name
+			}
 		}
 	}
 	return s
 }
 
-// decode returns nil for a document that is neither the provider's nor a Secret.
-func decode(document manifest.Document) (kruntime.Object, error) {
+// decode returns nil for a document that is neither the provider's nor a Secret. base may be nil.
+func decode(document manifest.Document, base *Resource) (kruntime.Object, error) {
 	switch {
 	case document.APIVersion == "v1" && document.Kind == "Secret":
 		var secret corev1.Secret
@@ -105,7 +129,13 @@ func decode(document manifest.Document) (kruntime.Object, error) {
 	case document.GroupVersionKind().Group != api.Group:
 		return nil, nearMiss(document)
 	}
-	object, err := document.Decode()
+	var earlier manifest.Document
+	if base != nil {
+		if earlier = base.Document; bytes.Equal(earlier.JSON, document.JSON) {
+			return base.Object.DeepCopyObject(), nil
+		}
+	}
+	object, err := document.DecodeEdit(earlier)
 	if mg, ok := object.(api.Resource); ok && err == nil {
 		// A resource from kubectl get has a status, with what the provider remembers of it. One that does not decode says nothing.
 		var stored struct {
@@ -125,20 +155,18 @@ func decode(document manifest.Document) (kruntime.Object, error) {
 	return object, err
 }
 
-func (s *Set) add(document manifest.Document, object kruntime.Object) {
-	own := key{kind: document.Kind, namespace: document.Namespace, by: byName, value: document.Name}
+func (s *Set) add(document manifest.Document, object kruntime.Object, base *Set) {
+	own := keyOf(document)
 	config := func(endpoint api.Endpoint, safeguards api.Safeguards) {
-		c := &Config{endpoint, safeguards, document}
+		c := &Config{endpoint, safeguards, document, base.configs.first(own)}
 		s.Configs = append(s.Configs, c)
 		s.configs.add(own, c)
 	}
 	switch o := object.(type) {
 	case api.Resource:
-		r := &Resource{Object: o, Document: document}
+		r := &Resource{Object: o, Document: document, Base: base.resources.first(own)}
 		s.Resources = append(s.Resources, r)
-		for _, k := range append(selectableBy(o), own) {
-			s.resources.add(k, r)
-		}
+		s.index(r)
 	case *api.ProviderConfig:
 		config(o.Spec.Endpoint, o.Spec.Safeguards)
 	case *api.ClusterProviderConfig:
@@ -147,6 +175,17 @@ func (s *Set) add(document manifest.Document, object kruntime.Object) {
 	case *corev1.Secret:
 		s.secrets.add(own, o)
 	}
+}
+
+func (s *Set) index(r *Resource) {
+	for _, k := range append(selectableBy(r.Object), keyOf(r.Document)) {
+		s.resources.add(k, r)
+	}
+}
+
+// keyOf returns the key of one object. A composed resource whose name is yet to be generated goes by its name in the Composition.
+func keyOf(d manifest.Document) key {
+	return key{d.Kind, d.Namespace, byName, cmp.Or(d.Name, d.GenerateName+"/"+d.Annotations["crossplane.io/composition-resource-name"])}
 }
 
 // ConfigOf returns a resource's config, or nil if that is not among the files.
@@ -164,8 +203,12 @@ type Filter struct {
 
 // Picks reports whether a resource passes the filter. One that gives no Kubernetes namespace may be applied in any.
 func (f Filter) Picks(r *Resource) bool {
-	namespace := r.Object.GetNamespace()
-	return (f.Config == manifest.Config{} || f.Config == r.ConfigRef()) && (f.Namespace == "" || namespace == "" || f.Namespace == namespace)
+	return f.PicksConfig(r.ConfigRef(), r.Object.GetNamespace())
+}
+
+// PicksConfig reports whether what uses a config in a Kubernetes namespace passes the filter.
+func (f Filter) PicksConfig(config manifest.Config, namespace string) bool {
+	return (f.Config == manifest.Config{} || f.Config == config) && (f.Namespace == "" || namespace == "" || f.Namespace == namespace)
 }
 
 // Choose returns the resources that pass the filter. It fails if there is none, or if they may be meant for several clusters.

@@ -1,10 +1,12 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
@@ -28,6 +30,11 @@ func (s *Set) name(ctx context.Context, r *Resource) (pulsar.Name, error) {
 	if err != nil {
 		return pulsar.Name{}, err
 	}
+	if base := r.Base; base != nil && base.Name != (pulsar.Name{}) && pinned == (pulsar.Name{}) {
+		// The provider has added these annotations, and applying a manifest leaves them.
+		meta.AddAnnotations(r.Object, map[string]string{api.AnnotationPinnedName: base.Name.String()})
+		meta.SetExternalName(r.Object, cmp.Or(meta.GetExternalName(r.Object), base.Name.String()))
+	}
 	if err = subject.ResolveName(ctx); err != nil && pinned != (pulsar.Name{}) && reason.Of(err) != api.ReasonNameMismatch {
 		// A resource from a cluster has found its parent before, which need not be in the files.
 		return subject.Kind().FullName(r.Object, pinned.Parent())
@@ -50,7 +57,7 @@ func (s scope) Find(_ context.Context, q converge.Query) (names []pulsar.Name, e
 	for r := range s.resources.all(k) {
 		switch {
 		case q.Matches != nil && !q.Matches(r.Object):
-		case r.Unnamed != nil:
+		case r.Name == pulsar.Name{}:
 			err = fmt.Errorf("%s: %w", what, r.Unnamed)
 		case !q.One || !slices.Contains(names, r.Name):
 			names = append(names, r.Name)

@@ -30,13 +30,14 @@ import (
 func Check(object Object) error {
 	data, err := json.Marshal(object)
 	if err == nil {
-		_, err = admit(object.GetObjectKind().GroupVersionKind().Kind, data)
+		_, err = admit(object.GetObjectKind().GroupVersionKind().Kind, data, nil)
 	}
 	return err
 }
 
-// admit takes an object through the API server's own steps for a new one, and returns it with its defaults.
-func admit(kind string, data []byte) ([]byte, error) {
+// admit takes an object through the API server's own steps, and returns it with its defaults. stored is the
+// object that it replaces, or nil for a new one.
+func admit(kind string, data, stored []byte) ([]byte, error) {
 	load, _ := definitions.LoadOrStore(kind, sync.OnceValues(func() (*definition, error) { return compile(kind) }))
 	crd, err := load.(func() (*definition, error))()
 	if err != nil {
@@ -62,7 +63,7 @@ func admit(kind string, data []byte) ([]byte, error) {
 	defaulting.Default(object, crd.structure)
 	invalid := append(validation.ValidateCustomResource(nil, object, crd.schema), listtype.ValidateListSetsAndMaps(nil, crd.structure, object)...)
 	if len(invalid) == 0 {
-		invalid, _ = crd.rules.Validate(context.Background(), nil, crd.structure, object, nil, celconfig.RuntimeCELCostBudget)
+		invalid, _ = crd.rules.Validate(context.Background(), nil, crd.structure, object, crd.asStored(stored), celconfig.RuntimeCELCostBudget)
 	}
 	for _, e := range invalid {
 		// The value is left out, since it may be a credential.
@@ -86,6 +87,18 @@ type definition struct {
 	structure *schema.Structural
 	schema    validation.SchemaValidator
 	rules     *cel.Validator
+}
+
+// asStored returns an object that was admitted as the rules see it in oldSelf, or nil if there is none.
+func (d *definition) asStored(data []byte) any {
+	var object map[string]any
+	if data == nil || Unmarshal(data, &object) != nil {
+		return nil
+	}
+	delete(object, "status")
+	defaulting.PruneNonNullableNullsWithoutDefaults(object, d.structure)
+	defaulting.Default(object, d.structure)
+	return object
 }
 
 func compile(kind string) (*definition, error) {

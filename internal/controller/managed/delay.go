@@ -1,29 +1,22 @@
 package managed
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
-	"github.com/provider-pulsar/provider-pulsar/internal/policy"
-	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // delayEnd returns when a deleted resource may begin to delete. That is the zero time if it has no delay.
 func (p *pass) delayEnd() (time.Time, error) {
-	delay := cmp.Or(p.mg.Identity().DeletionDelay, p.config.DeletionDelay, v1alpha1.NewDuration("0"))
-	seconds, err := policy.ParseDuration(*delay, policy.Seconds)
-	if err != nil {
-		return time.Time{}, reason.New(v1alpha1.ReasonInvalidSpec, "deletionDelay: %s is too long; to delete nothing, take Delete out of managementPolicies", delay.Text)
-	}
-	if seconds == 0 {
+	delay, err := converge.GuardsOf(p.mg, v1alpha1.Safeguards{DeletionDelay: p.config.DeletionDelay}).Delay()
+	if err != nil || delay == 0 {
 		// The API server's clock may be ahead of this one.
-		return time.Time{}, nil
+		return time.Time{}, err
 	}
-	return p.mg.GetDeletionTimestamp().Add(time.Duration(seconds) * time.Second), nil
+	return p.mg.GetDeletionTimestamp().Add(delay), nil
 }
 
 // awaitDelay fails until the deletionDelay has passed.

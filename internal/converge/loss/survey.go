@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -34,6 +35,8 @@ type Survey struct {
 	Row    *policy.Row
 	// Before and After are as for Row.Cut.
 	Before, After policy.Value
+	// Overrides says of some of a namespace's topics whether they will have a local value of their own, whatever they have now.
+	Overrides map[pulsar.Name]bool
 
 	// cleared has the partitions that were found to lose nothing by runs that ran out of time, the last at paused.
 	cleared map[pulsar.Name]bool
@@ -173,7 +176,7 @@ func (m *measurement) all(ctx context.Context, names []pulsar.Name) ([]Loss, err
 	for i, name := range names {
 		topic := topicOf(name)
 		if m.inherits[topic] == nil {
-			m.inherits[topic] = sync.OnceValues(func() (bool, error) { return m.inheritedBy(ctx, topic) })
+			m.inherits[topic] = sync.OnceValues(func() (bool, error) { return m.inheritedBy(ctx, m.reader, topic) })
 		}
 		inherits := m.inherits[topic]
 		running.Go(func() {
@@ -203,14 +206,41 @@ func (m *measurement) one(ctx context.Context, name pulsar.Name, inherits func()
 	return p.measure(ctx)
 }
 
+// Heirs counts a namespace's persistent topics, and those among them that the change reaches. The Row need not be risky.
+func (s *Survey) Heirs(ctx context.Context, r pulsar.Reader) (heirs, all int, err error) {
+	topics, err := list(ctx, r, s.Target)
+	if err != nil {
+		return 0, 0, err
+	}
+	for i, partition := range topics {
+		topics[i] = topicOf(partition)
+	}
+	slices.SortFunc(topics, func(a, b pulsar.Name) int { return strings.Compare(a.Topic, b.Topic) })
+	topics = slices.Compact(topics)
+	var count atomic.Int64
+	err = pulsar.Each(ctx, len(topics), func(ctx context.Context, i int) error {
+		reached, err := s.inheritedBy(ctx, r, topics[i])
+		if reached {
+			count.Add(1)
+		}
+		return err
+	})
+	return int(count.Load()), len(topics), err
+}
+
 // inheritedBy reports whether the change reaches a topic. A namespace's does not if the topic has its own value, local or global.
-func (m *measurement) inheritedBy(ctx context.Context, topic pulsar.Name) (bool, error) {
-	if m.Target.Topic != "" {
+func (s *Survey) inheritedBy(ctx context.Context, r pulsar.Reader, topic pulsar.Name) (bool, error) {
+	if s.Target.Topic != "" {
 		return true, nil
 	}
-	row := policy.Topic.Row(m.Row.Name)
-	for _, query := range []string{"", "?isGlobal=true"} {
-		body, err := m.reader.Read(ctx, row.ReadPath(topic)+query)
+	row, queries := s.Row.Heir(), []string{"", "?isGlobal=true"}
+	if overrides, known := s.Overrides[topic]; overrides {
+		return false, nil
+	} else if known {
+		queries = queries[1:]
+	}
+	for _, query := range queries {
+		body, err := r.Read(ctx, row.ReadPath(topic)+query)
 		if pulsar.IsRefusal(err) {
 			// This broker has no such topic policy, or does not show it. Measuring the topic is safe either way.
 			return true, nil

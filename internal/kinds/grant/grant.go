@@ -4,6 +4,7 @@ package grant
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"slices"
 
@@ -96,6 +97,9 @@ func (g *grant) Observe(ctx context.Context) (converge.Plan, error) {
 		c := converge.Change{Field: "actions", Found: converge.List(found), Wanted: converge.List(to)}
 		if at != entryOf(g.Name) {
 			c.Found += " on " + at.topic
+		}
+		if lost := converge.Without(found, wanted); len(lost) > 0 {
+			c.Danger = fmt.Sprintf("the role %s loses %s", g.Name.Local, converge.List(lost))
 		}
 		c.Apply = func(ctx context.Context, w *converge.Writer) error { return g.set(ctx, w, at, to) }
 		plan.Changes = append(plan.Changes, c)

@@ -30,7 +30,7 @@ type comparison struct {
 // doubtReplicated clears each replicated flag that would be gone after an unload, as is that of a subscription
 // that was created with it through the admin API. A poll saves these reads, and repairs the flag once it is gone.
 func (s *subscription) doubtReplicated(ctx context.Context, cursors []cursor) error {
-	if !ptr.Deref(s.spec.Replicated, false) || s.Cache.Polling() || !converge.May(s.mg, xpv2.ManagementActionUpdate) {
+	if !ptr.Deref(s.spec.Replicated, false) || s.Cache.Polling() && !s.Preview || !converge.May(s.mg, xpv2.ManagementActionUpdate) {
 		return nil
 	}
 	return pulsar.Each(ctx, len(cursors), func(ctx context.Context, i int) error {

@@ -51,10 +51,14 @@ func (t *tenant) Observe(ctx context.Context) (converge.Plan, error) {
 	compare := func(field string, found, wanted []string, at func(*utils.TenantData) *[]string) {
 		plan.Owned = append(plan.Owned, field)
 		if wanted = converge.Sorted(wanted); !slices.Equal(found, wanted) {
-			plan.Changes = append(plan.Changes, converge.Change{
+			c := converge.Change{
 				Field: field, Found: converge.List(found), Wanted: converge.List(wanted),
 				Apply: func(ctx context.Context, w *converge.Writer) error { return t.update(ctx, w, wanted, at) },
-			})
+			}
+			if lost := converge.Without(found, wanted); field == adminRoles && len(lost) > 0 {
+				c.Danger = converge.List(lost) + " can no longer manage the tenant"
+			}
+			plan.Changes = append(plan.Changes, c)
 		}
 	}
 	if roles := t.mg.Spec.ForProvider.AdminRoles; roles != nil || t.Owned.Has(adminRoles) && len(seen.AdminRoles) > 0 {

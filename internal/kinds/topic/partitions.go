@@ -36,6 +36,7 @@ func (t *topic) planPartitions(plan *converge.Plan, found int32) error {
 	path := t.Name.Path("partitions")
 	plan.Changes = append(plan.Changes, converge.Change{
 		Field: "partitions", Found: fmt.Sprint(found), Wanted: fmt.Sprint(wanted),
+		Warning: "keys move to other partitions, so a key's messages can be read out of order for a while, and it cannot be undone",
 		Apply: func(ctx context.Context, w *converge.Writer) error {
 			if err := pulsar.Send(ctx, w.Client, http.MethodPost, path, wanted); err != nil {
 				return err

@@ -13,6 +13,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/kinds/topic/schema"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
@@ -35,10 +36,7 @@ func (v schemaVersion) observation() *v1alpha1.SchemaObservation {
 	return seen
 }
 
-// schemaPath leaves out the topic's scheme, as the broker does. It decodes the topic's name twice here.
-func (t *topic) schemaPath(last string) string {
-	return pulsar.Path("schemas", t.Name.Tenant, t.Name.Namespace, pulsar.Escape(t.Name.Topic), last)
-}
+func (t *topic) schemaPath(last string) string { return t.Name.SchemaPath(last) }
 
 // planSchema looks for the declared schema among the topic's versions, since producers may add newer
 // ones and Pulsar has no rollback.
@@ -63,7 +61,7 @@ func (t *topic) planSchema(ctx context.Context, plan *converge.Plan, status *v1a
 	switch {
 	case err != nil:
 	case declared != nil:
-		status.SchemaInfo, err = t.findSchema(ctx, meaning, latest)
+		status.SchemaInfo, err = t.findSchema(ctx, meaning, latest, t.mayLoad(*plan))
 	case latest != nil:
 		status.SchemaInfo = latest.observation()
 	}
@@ -90,7 +88,7 @@ func (t *topic) planSchema(ctx context.Context, plan *converge.Plan, status *v1a
 //
 // If the ledger of one version is lost, a broker deletes all versions whenever it goes through them: to list them, to
 // read one by its number, or to take an upload. Only reading the latest is safe, so that answers whenever it can.
-func (t *topic) findSchema(ctx context.Context, meaning string, latest *schemaVersion) (*v1alpha1.SchemaObservation, error) {
+func (t *topic) findSchema(ctx context.Context, meaning string, latest *schemaVersion, mayLoad bool) (*v1alpha1.SchemaObservation, error) {
 	declared, last := t.spec.SchemaInfo, t.mg.Status.AtProvider.SchemaInfo
 	if latest == nil {
 		return nil, nil
@@ -105,8 +103,10 @@ func (t *topic) findSchema(ctx context.Context, meaning string, latest *schemaVe
 		return last, nil
 	}
 	if latest.Version > 0 {
-		if err := t.checkSchemaLedgers(ctx, latest.Version+1); err != nil {
-			return nil, err
+		if mayLoad {
+			if err := t.checkSchemaLedgers(ctx, latest.Version+1); err != nil {
+				return nil, err
+			}
 		}
 		all, err := pulsar.Get[struct {
 			Versions []schemaVersion `json:"getSchemaResponses"`
@@ -132,10 +132,16 @@ func (t *topic) findSchema(ctx context.Context, meaning string, latest *schemaVe
 	return nil, nil
 }
 
-// checkSchemaLedgers fails if a version's ledger is lost. It loads the topic, after which a broker may delete an
-// idle one, so it is only for a topic that the provider can protect.
+// mayLoad reports whether the topic can be loaded, after which a broker may delete an idle one. The provider
+// is about to protect it. A preview is not, so the topic must have its protection already.
+func (t *topic) mayLoad(plan converge.Plan) bool {
+	unprotected := slices.ContainsFunc(plan.Changes, func(c converge.Change) bool { return c.Field == policy.InactiveRow })
+	return t.Protect && (!t.Preview || !unprotected)
+}
+
+// checkSchemaLedgers fails if a version's ledger is lost. It loads the topic.
 func (t *topic) checkSchemaLedgers(ctx context.Context, versions int64) error {
-	if !t.Protect || t.Preview || t.Name.Domain != pulsar.Persistent {
+	if t.Name.Domain != pulsar.Persistent {
 		return nil
 	}
 	name := t.Name
@@ -189,6 +195,7 @@ func (t *topic) schemaUpload(meaning string, latest *schemaVersion) converge.Cha
 	if latest != nil {
 		change.Found = fmt.Sprintf("%s version %d", latest.observation().Type, latest.Version)
 	}
+	change.Check = func(ctx context.Context, made policy.Values) error { return t.checkSchema(ctx, made, latest != nil) }
 	change.Apply = func(ctx context.Context, w *converge.Writer) error {
 		version, err := t.uploadSchema(ctx, w)
 		if err != nil {
@@ -205,8 +212,8 @@ func (t *topic) schemaUpload(meaning string, latest *schemaVersion) converge.Cha
 	return change
 }
 
-// uploadSchema returns the number of the version that the broker says holds the declared schema.
-func (t *topic) uploadSchema(ctx context.Context, w *converge.Writer) (int64, error) {
+// schemaBody returns the declared schema as the broker takes it.
+func (t *topic) schemaBody() []byte {
 	declared := t.spec.SchemaInfo
 	upload := struct {
 		Type       string            `json:"type"`
@@ -216,13 +223,16 @@ func (t *topic) uploadSchema(ctx context.Context, w *converge.Writer) (int64, er
 	if upload.Properties == nil {
 		upload.Properties = map[string]string{}
 	}
-	body, err := json.Marshal(upload)
+	body, _ := json.Marshal(upload) // Strings always encode.
+	return body
+}
+
+// uploadSchema returns the number of the version that the broker says holds the declared schema.
+func (t *topic) uploadSchema(ctx context.Context, w *converge.Writer) (int64, error) {
+	body, err := w.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: t.schemaPath("schema"), Body: t.schemaBody()})
 	if err != nil {
-		return 0, err
-	}
-	if body, err = w.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: t.schemaPath("schema"), Body: body}); err != nil {
 		if pulsar.Status(err) == http.StatusConflict {
-			return 0, fmt.Errorf("schemaCompatibilityStrategy does not let it follow the existing versions: %w", err)
+			return 0, incompatible(err)
 		}
 		return 0, err
 	}

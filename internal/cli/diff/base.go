@@ -1,0 +1,140 @@
+package diff
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/files"
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/manifest"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/ownership"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds"
+)
+
+func kindOf(r *files.Resource) *converge.Kind { return kinds.All.Of(r.Object) }
+
+// recallOwned adds to a subject's record the fields that the provider came to own by applying the base.
+func (c *comparison) recallOwned(ctx context.Context, s *converge.Subject) error {
+	for _, earlier := range []*files.Resource{c.resource.Base, c.predecessor} {
+		if earlier == nil || earlier.Name != s.Name || bytes.Equal(earlier.Document.JSON, c.resource.Document.JSON) ||
+			converge.IsObserver(s.Resource) || !converge.May(earlier.Object, xpv2.ManagementActionCreate, xpv2.ManagementActionUpdate) {
+			continue
+		}
+		// Observe writes the status, and two documents can have one base.
+		its := c.run.base.Subject(earlier)
+		its.Resource, its.Broker, its.Protect = earlier.Object.DeepCopyObject().(api.Resource), s.Broker, false
+		if _, err := its.Admit(ctx); err != nil {
+			continue // The provider did not get as far as owning anything.
+		}
+		plan, err := its.Kind().Bind(its).Observe(ctx)
+		if err != nil {
+			return err
+		}
+		s.Owned = converge.Sorted(append(s.Owned, plan.Owned...))
+	}
+	return nil
+}
+
+// handOver reports whether one of the resources that name the same thing takes it over from a removed one.
+func handOver(removed *files.Resource, claimants []*comparison) bool {
+	if converge.IsObserver(removed.Object) {
+		return false
+	}
+	var candidates []api.Resource
+	successors := map[api.Resource]*comparison{}
+	for _, c := range claimants {
+		if mg := c.resource.Object; (files.Filter{Namespace: removed.Object.GetNamespace()}).Picks(c.resource) {
+			candidates, successors[mg] = append(candidates, mg), c
+		}
+	}
+	_, successor, _ := claimOf(removed).Release(removed.Object, nil, candidates, func(api.Resource) (bool, error) { return true, nil })
+	if c := successors[successor]; c != nil {
+		c.predecessor, c.RenamedFrom = removed, newEntry(removed.Document).Name
+		meta.AddAnnotations(successor, map[string]string{api.AnnotationPinnedName: removed.Name.String()})
+	}
+	return successor != nil
+}
+
+// foreseeDeletion fills in the entry of a removed resource.
+func (c *comparison) foreseeDeletion(ctx context.Context) error {
+	mg, noun := c.resource.Object, strings.ToLower(c.Kind)
+	c.Deletion = &Deletion{}
+	switch {
+	case !converge.May(mg, xpv2.ManagementActionDelete):
+		c.Deletion.Note = fmt.Sprintf("only the resource goes: managementPolicies lack Delete, so the %s stays in Pulsar", noun)
+		return nil
+	case ownership.Lost(mg):
+		c.Deletion.Note = fmt.Sprintf("only the resource goes: another one owns the %s", noun)
+		return nil
+	case c.resource.Unnamed != nil:
+		c.Deletion.Risk = fmt.Sprintf("the %s is deleted from Pulsar, and the base does not show which: %v", noun, c.resource.Unnamed)
+		return nil
+	}
+	mg.SetDeletionTimestamp(new(metav1.Now()))
+	s := c.run.base.Subject(c.resource)
+	s.Broker, s.Preview, s.WasOwner = c.run.broker(c), true, true
+	_, _ = s.Admit(ctx) // A spec that is not admitted is deleted all the same.
+	external := s.Kind().Bind(s)
+	switch plan, err := external.Observe(ctx); {
+	case converge.Hopeless(err), err != nil && !plan.Exists:
+		return err
+	case !plan.Exists:
+		c.Deletion.Note = fmt.Sprintf("only the resource goes: the %s does not exist in Pulsar", noun)
+		return nil
+	}
+	c.Deletion.Risk, c.Deletion.Note = fmt.Sprintf("the %s is deleted from Pulsar", noun), "nothing holds it now"
+	if guards := converge.GuardsOf(mg, c.safeguards()); guards.DeletionDelay.Text != "0" {
+		c.Deletion.Note = "nothing holds it now but the deletionDelay of " + guards.DeletionDelay.Text
+	}
+	err := s.ForeseeDeletion(ctx, external)
+	if converge.Reason(err) == api.ReasonDeletionBlocked {
+		c.Deletion.Held, c.Deletion.Note = s.Clean(err.Error()), ""
+		return nil
+	}
+	return err
+}
+
+// loweredGuards returns the resource's own guards that are weaker than in the base. Its config has an entry for those that it gives.
+func (c *comparison) loweredGuards() []converge.Change {
+	earlier := cmp.Or(c.resource.Base, c.predecessor)
+	if earlier == nil {
+		return nil
+	}
+	before := c.safeguards()
+	if c.config == nil {
+		// A config that cannot be seen may have the guard that the resource now turns off.
+		after := converge.GuardsOf(c.resource.Object, api.Safeguards{ChangeGuard: api.ChangeGuardMessages})
+		if after.Change == api.ChangeGuardNone {
+			before.ChangeGuard = api.ChangeGuardMessages
+		}
+	} else if other := c.run.base.ConfigOf(earlier); other != nil && earlier.ConfigRef() != c.resource.ConfigRef() {
+		before = other.Safeguards
+	}
+	return converge.GuardsOf(earlier.Object, before).Lowered(converge.GuardsOf(c.resource.Object, c.safeguards()))
+}
+
+// loweredConfigs returns an entry for each config whose guards are weaker than in the base.
+func (r *run) loweredConfigs() (entries []Entry) {
+	for _, config := range r.files.Configs {
+		d := config.Document
+		if config.Base == nil || !r.PicksConfig(manifest.Config{Kind: d.Kind, Name: d.Name}, d.Namespace) {
+			continue
+		}
+		entry := newEntry(d)
+		for _, change := range converge.ConfigGuards(config.Base.Safeguards).Lowered(converge.ConfigGuards(config.Safeguards)) {
+			entry.add(change)
+		}
+		if len(entry.Changes) > 0 {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}

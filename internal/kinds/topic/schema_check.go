@@ -1,0 +1,58 @@
+package topic
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
+)
+
+const strategyRow = "schemaCompatibilityStrategy"
+
+func incompatible(err error) error {
+	return fmt.Errorf("%s does not let it follow the existing versions: %w", strategyRow, err)
+}
+
+// checkSchema asks the broker whether it would take the declared schema. The broker answers 500 whatever is
+// wrong, and judges by the strategy that it holds now.
+func (t *topic) checkSchema(ctx context.Context, made policy.Values, hasVersions bool) error {
+	err := t.Direct.TestSchema(ctx, t.Name, t.schemaBody())
+	says := func(text string) bool { return err != nil && strings.Contains(strings.ToLower(err.Error()), text) }
+	switch {
+	case converge.Hopeless(err):
+		return err
+	case pulsar.IsNotFound(err):
+		return nil // Its namespace is yet to be created.
+	case says("invalid schema"), says("protobuf") && !says("compatib"):
+		return fmt.Errorf("the broker finds the definition invalid: %w", err)
+	case err != nil && !says("compatib"):
+		return fmt.Errorf("%w: %w", converge.ErrUnchecked, err)
+	case !hasVersions:
+		return nil
+	}
+	switch strategy, changes := t.nextStrategy(ctx, made); {
+	case strategy == `"ALWAYS_COMPATIBLE"`:
+		return nil
+	case changes:
+		return fmt.Errorf("%w, since %s changes too; to have it checked, change the strategy first", converge.ErrUnchecked, strategyRow)
+	case err != nil:
+		return incompatible(err)
+	}
+	return nil
+}
+
+// nextStrategy reports whether the strategy in force is about to change, and to which value if that is known.
+func (t *topic) nextStrategy(ctx context.Context, made policy.Values) (_ policy.Value, changes bool) {
+	if next, changes := made[strategyRow]; changes {
+		return next, true
+	}
+	row := policy.Topic.Row(strategyRow)
+	if own, _ := t.Policy(ctx, row, t.Name, ""); row.IsSet(own) {
+		return "", false
+	}
+	next, changes := t.Scope.Upcoming(t.Name.InNamespace())[strategyRow]
+	return next, changes
+}
