@@ -234,3 +234,17 @@ func TestAScalableTopicIsNotPassedOverInSilence(t *testing.T) {
 	exported := run(t, "", "export", tenant).exits(0, warnings...).stdout
 	run(t, exported, "audit", "--manifests", "-", "-o", "json", tenant).exits(len(findings)).finds(tenant, findings...)
 }
+
+func TestATopicWhoseOffloaderIsNotInstalledRefusesProducers(t *testing.T) {
+	t.Parallel()
+	tenant, admin := newTenant(t)
+	topic := "persistent/" + tenant + "/shop/cold"
+	admin.Put(topic+"/partitions", "1")
+	policies.Topic.With(map[string]string{"offloadPolicies": `{"managedLedgerOffloadDriver":"aws-s3","s3ManagedLedgerOffloadBucket":"cold"}`}).SetByHand(t, admin, topic)
+	// Some versions show what the metadata store has of it all the same.
+	want := "unused Topic /shop/cold"
+	if admin.Do(http.MethodGet, topic+"-partition-0/internal-info", "").Status != http.StatusOK {
+		want = "refusing Topic /shop/cold offloadPolicies"
+	}
+	run(t, "", "audit", "--findings", "refusing,unused", "-o", "json", tenant).exits(1).finds(tenant, want)
+}

@@ -24,6 +24,8 @@ func TestATenantAdminWorksOverTLS(t *testing.T) {
 		exits(0).prints("messageTTL: 1m", "team: shop").neverPrints(token).stdout
 	withToken := append(env, "PULSAR_TOKEN="+token)
 	runWith(t, withToken, exported, "diff", "-").exits(0)
+	fromWindows := testenv.WriteFile(t, filepath.Join(dir, "token.txt"), "\ufeff"+token+"\r\n")
+	runWith(t, env, exported, "audit", "acme", "--manifests", "-", "--token-file", fromWindows, "-o", "json").exits(1).finds("acme", "unused Topic /shop/orders")
 
 	// This role cannot read the default that an un-set falls back on.
 	unset := `{"apiVersion": "pulsar.m.crossplane.io/v1alpha1", "kind": "Namespace", "spec": {"forProvider": {"tenant": "acme"}},

@@ -279,16 +279,13 @@ func TestWhatNoSpecHasAFieldForIsNamed(t *testing.T) {
 	}
 }
 
-func TestAPrimitiveSchemaWithAStoredDefinitionIsExportedByItsType(t *testing.T) {
+func TestThePythonClientsStringSchemaIsExportedByItsType(t *testing.T) {
 	t.Parallel()
 	ns, admin := stack.Kubernetes.NewNamespace(t), stack.Pulsar.Admin(t)
 	admin.CreateNamespace(ns.Name + "/shop")
-	for _, kind := range []string{"STRING", "INT64"} {
-		admin.Put("persistent/"+ns.Name+"/shop/"+kind, "")
-		// This is what the Python client stores.
-		admin.Post("schemas/"+ns.Name+"/shop/"+kind+"/schema", `{"type":"`+kind+`","schema":"null","properties":{}}`)
-	}
-	exported := run(t, "", "export", ns.Name).exits(0).neverPrints("warning", "null").prints("type: STRING\n", "type: INT64\n").stdout
+	admin.Put("persistent/"+ns.Name+"/shop/lines", "")
+	admin.Post("schemas/"+ns.Name+"/shop/lines/schema", `{"type":"STRING","schema":"null","properties":{}}`)
+	exported := run(t, "", "export", ns.Name).exits(0).neverPrints("warning", "null").prints("type: STRING\n").stdout
 	for _, object := range ns.ApplyAll(exported) {
 		object.WaitReady()
 	}

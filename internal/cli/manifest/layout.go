@@ -86,8 +86,8 @@ func take(mapping *yaml.Node, key string) []*yaml.Node {
 func arrange(object *yaml.Node) {
 	spec := take(object, "spec")
 	if spec != nil {
-		parameters := take(spec[1], "forProvider")
-		spec[1].Content = append(parameters, spec[1].Content...)
+		first := slices.Concat(take(spec[1], "forProvider"), take(spec[1], "managementPolicies"))
+		spec[1].Content = append(first, spec[1].Content...)
 	}
 	object.Content = slices.Concat(take(object, "apiVersion"), take(object, "kind"), take(object, "metadata"), spec)
 }

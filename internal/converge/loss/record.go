@@ -2,6 +2,7 @@ package loss
 
 import (
 	"context"
+	"net/http"
 	"net/url"
 	"strings"
 	"time"
@@ -15,14 +16,26 @@ type Record struct {
 	Name pulsar.Name `json:"-"`
 	// Terminated is set if the partition takes no more messages.
 	Terminated *position `json:"terminatedPosition"`
+	// NoOffloader is true if the broker lacks the partition's offloader. It then neither loads it nor shows anything of it.
+	NoOffloader bool `json:"-"`
 	metadata
 }
 
 // ReadRecord reads a partition's Record from the metadata store.
 func ReadRecord(ctx context.Context, r pulsar.Reader, partition pulsar.Name) (Record, error) {
 	record, err := pulsar.Require[Record](ctx, r, partition.Path("internal-info"))
+	if lacksOffloader(err) {
+		// Loading fails in the same way, so this answers only for a partition that is loaded already.
+		if record, err = pulsar.Require[Record](ctx, r, partition.Path("internalStats")); lacksOffloader(err) {
+			record.NoOffloader, err = true, nil
+		}
+	}
 	record.Name = partition
 	return record, err
+}
+
+func lacksOffloader(err error) bool {
+	return pulsar.Status(err) == http.StatusInternalServerError && strings.Contains(err.Error(), "No offloader found")
 }
 
 // Subscriptions returns the names of the durable subscriptions, without the broker's own cursors.

@@ -29,5 +29,3 @@ func audit(ctx context.Context, a *converge.Audit) error {
 	}
 	return nil
 }
-
-func init() { Kind.Audit = audit }

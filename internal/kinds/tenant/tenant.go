@@ -22,6 +22,7 @@ var Kind = &converge.Kind{
 	Parse:  pulsar.ParseTenant,
 	Bind:   func(s *converge.Subject) converge.External { return &tenant{s, s.Resource.(*v1alpha1.Tenant)} },
 	Export: export,
+	Audit:  audit,
 }
 
 const adminRoles = "adminRoles"

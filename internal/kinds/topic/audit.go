@@ -33,6 +33,11 @@ func audit(ctx context.Context, a *converge.Audit) error {
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(records, func(r loss.Record) bool { return r.NoOffloader }) {
+		a.Unchecked = "the broker cannot load it, since the offloader of its offloadPolicies is not installed"
+		report(a, converge.CheckRefusing, policy.OffloadRow, "the offloader is not installed, so the broker cannot load the topic")
+		return nil
+	}
 	if err := auditQuotas(ctx, a, records); err != nil {
 		return err
 	}
