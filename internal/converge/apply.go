@@ -62,7 +62,7 @@ var ErrMoot = errors.New("the change is not needed after all")
 // Apply makes a plan's changes, and compares again until none is left. One that fails does not hold back the others.
 func (a *Applier) Apply(ctx context.Context, plan Plan) (o Outcome) {
 	s := a.Subject
-	w := &Writer{Client: a.Client, cache: s.Cache, locks: a.Locks}
+	w := &Writer{Client: a.Client, cache: s.Cache, locks: a.Locks, awaitTurn: a.AwaitTurn}
 	if !plan.Exists {
 		// Creating and deleting are one change each, and leave nothing to compare here.
 		if err := plan.Changes[0].Apply(pulsar.WithFence(ctx, a.NewFence()), w); err != nil {
@@ -132,7 +132,9 @@ func (a *Applier) round(ctx context.Context, w *Writer, plan Plan, o *Outcome) (
 		if stage, err := a.stage(ctx, &c); err != nil {
 			fail(c, StageLoosen, err)
 		} else {
-			staged[stage] = append(staged[stage], c)
+			if staged[stage] = append(staged[stage], c); loosensRetention(c) {
+				o.Remaining[partlyLoosens] = stage
+			}
 		}
 	}
 	for i, changes := range staged {
@@ -145,11 +147,15 @@ func (a *Applier) round(ctx context.Context, w *Writer, plan Plan, o *Outcome) (
 					o.Unsure = append(o.Unsure, c)
 				}
 			}
+			if _, isHeld := errors.AsType[*Hold](err); loosensRetention(c) && !isHeld && (err == nil || !MayPass(err)) {
+				delete(o.Remaining, partlyLoosens)
+			}
 			switch held, isHeld := errors.AsType[*Hold](err); {
 			case isHeld:
 				o.Held, o.Remaining[c.Policy.Row.Name] = append(o.Held, held), stage
 			case err == nil:
 				o.Made, progressed = append(o.Made, c), true
+				a.Subject.written = append(a.Subject.written, c.Field)
 			case errors.Is(err, ErrMoot):
 				progressed = true
 			case Hopeless(err) || errors.Is(err, ErrFenced):

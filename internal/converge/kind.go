@@ -54,6 +54,14 @@ type External interface {
 	Delete(ctx context.Context, w *Writer) error
 }
 
+// An Undoer is an External whose delete can be interrupted half way.
+type Undoer interface {
+	// Interrupted reports whether the resource's status has something to put back.
+	Interrupted() bool
+	// Undo puts it back, for a resource that leaves without deleting after all.
+	Undo(ctx context.Context, w *Writer) error
+}
+
 // Kinds is a list of kinds, with parents before what is in them.
 type Kinds []*Kind
 

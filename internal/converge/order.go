@@ -67,6 +67,9 @@ type announcement struct {
 // maxDelays keeps a steady stream of related edits from putting a change off for ever.
 const maxDelays = 24
 
+// MaxDelay is the longest that a risky change waits for edits that have not come yet.
+func (o *Order) MaxDelay() time.Duration { return maxDelays * o.Delay }
+
 // A Turn says whether a change may be made now.
 type Turn struct {
 	// Delay is how much longer to wait for further edits.
@@ -86,12 +89,12 @@ func (o *Order) Turn(p Party, stage Stage, c Change, related []Party) (t Turn) {
 		own.waitingSince = now
 	}
 	last := slices.MaxFunc([]time.Time{own.waitingSince, o.editedWithin[p.Place], o.edited[Place{p.Place.Cluster, p.Place.Name.Parent()}]}, time.Time.Compare)
-	t.Delay = max(0, min(last.Add(o.Delay).Sub(now), own.waitingSince.Add(maxDelays*o.Delay).Sub(now)))
+	t.Delay = max(0, min(last.Add(o.Delay).Sub(now), own.waitingSince.Add(o.MaxDelay()).Sub(now)))
 
 	// Declared topics protect themselves from idle deletion, for which they have to be told that it is coming.
 	var announced time.Time
-	if values := (policy.Values{c.Policy.Row.Name: c.Policy.Wanted}); stage == StageNamespace && c.Policy.Row.Name == policy.InactiveRow {
-		if !maps.Equal(o.upcoming[p.Place].values, values) {
+	if stage == StageNamespace && c.Policy.Row.Name == policy.InactiveRow {
+		if values := (policy.Values{policy.InactiveRow: c.Policy.Wanted}); !maps.Equal(o.upcoming[p.Place].values, values) {
 			o.upcoming[p.Place] = announcement{values, now, p.Key}
 		}
 		announced = o.upcoming[p.Place].at
@@ -113,21 +116,25 @@ func (o *Order) Turn(p Party, stage Stage, c Change, related []Party) (t Turn) {
 	return t
 }
 
-// Report notes what a reconcile that began at a time has left to do.
-func (o *Order) Report(p Party, began time.Time, remaining Remaining, settled bool) {
+// Report notes what a reconcile that began at a time has left to do, and reports whether that is news.
+// Two resources that wait for each other's held changes would otherwise wake each other for ever.
+func (o *Order) Report(p Party, began time.Time, remaining Remaining, settled bool) (news bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if settled && o.upcoming[p.Place].by == p.Key {
 		delete(o.upcoming, p.Place)
 	}
-	if _, asked := o.upcoming[p.Place.namespace()]; !settled || asked || !WasReady(p.Resource) {
-		own := o.progressOf(p)
-		if own.reconciled, own.remaining = began, remaining; settled {
-			own.waitingSince = time.Time{}
-		}
-	} else {
+	announced, asked := o.upcoming[p.Place.namespace()]
+	if settled && !asked && WasReady(p.Resource) {
 		delete(o.progress, p.Key)
+		return true
 	}
+	own := o.progressOf(p)
+	news = own.reconciled.IsZero() || own.reconciled.Before(announced.at) || !maps.Equal(own.remaining, remaining)
+	if own.reconciled, own.remaining = began, remaining; settled {
+		own.waitingSince = time.Time{}
+	}
+	return news
 }
 
 // Edited notes that a resource has a generation that is new to the broker.

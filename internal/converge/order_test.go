@@ -81,6 +81,7 @@ func TestARiskyChangeWaitsForEarlierStagesOnly(t *testing.T) {
 		{Remaining{"messageTTL": StageOverride}, StageNamespace, true},
 		{Remaining{"messageTTL": StageNamespace}, StageInherit, true},
 		{Remaining{"retention": StageOverride}, StageNamespace, false},
+		{Remaining{"retention": StageInherit, partlyLoosens: StageInherit}, StageOverride, true},
 		// Were these to wait, a namespace and its topic could wait for each other.
 		{Remaining{"messageTTL": StageNamespace}, StageOverride, false},
 		{Remaining{"messageTTL": StageInherit}, StageNamespace, false},
@@ -91,6 +92,14 @@ func TestARiskyChangeWaitsForEarlierStagesOnly(t *testing.T) {
 		if waits := o.Turn(party("acme/shop"), c.stage, changeOf("messageTTL"), []Party{other}).WaitsFor != nil; waits != c.waits {
 			t.Errorf("at stage %d, with %v remaining, it waits: %t", c.stage, c.remaining, waits)
 		}
+	}
+}
+
+func TestTheSameProgressIsNewsOnlyOnce(t *testing.T) {
+	o, clock := newOrder()
+	topic, held := party("acme/shop/orders"), Remaining{"messageTTL": StageOverride}
+	if !o.Report(topic, clock.Now(), held, false) || o.Report(topic, clock.Now(), held, false) || !o.Report(topic, clock.Now(), nil, false) {
+		t.Error("want news, none, and news")
 	}
 }
 

@@ -75,6 +75,7 @@ func (c *Comparison) Plan(ctx context.Context, exists bool) (Plan, error) {
 
 	var changes []policy.Change
 	changes, plan.Owned = c.Table.Plan(c.Wanted, c.Owned, c.Found)
+	plan.Owned = append(plan.Owned, c.stillOwned(exists)...)
 	if !exists {
 		// A row that the role may turn out unable to read is claimed later, or it could never be released.
 		plan.Owned = slices.DeleteFunc(plan.Owned, func(entry string) bool { row := c.Table.Row(entry); return row != nil && row.Superuser })
@@ -86,6 +87,31 @@ func (c *Comparison) Plan(ctx context.Context, exists bool) (Plan, error) {
 	}
 	return plan, nil
 }
+
+// firstList is in the record of a topic that this resource created, until its list of clusters is written.
+// That list drops no cluster, since the topic was never replicated.
+const firstList = policy.ReplicationRow + "/first"
+
+// stillOwned returns what the record must keep beside the planner's entries.
+func (c *Comparison) stillOwned(exists bool) (entries policy.Owned) {
+	if c.Name.Topic == "" || !exists {
+		return nil
+	}
+	if c.isFirstList() && c.Wanted[policy.ReplicationRow] != "" && c.Found[policy.ReplicationRow] == "" {
+		entries = append(entries, firstList)
+	}
+	// A broker that is shutting down shows no topic policy at all, so a removed field that is found unset
+	// stays owned until the next poll finds the same.
+	for _, row := range c.Table {
+		if v, read := c.Found[row.Name]; read && !row.IsSet(v) && c.Wanted[row.Name] == "" && !row.Kept && row.Name != policy.PropertiesRow &&
+			!c.Created && !WasReady(c.Resource) && !slices.Contains(c.written, row.Label()) {
+			entries = append(entries, c.Owned.Of(row.Name)...)
+		}
+	}
+	return entries
+}
+
+func (c *Comparison) isFirstList() bool { return c.Created || slices.Contains(c.Owned, firstList) }
 
 // resolveReferences fills in the clusters and Secrets that the policies refer to, and says for which rows it could not.
 func (c *Comparison) resolveReferences(ctx context.Context) map[string]error {
@@ -124,7 +150,7 @@ func (c *Comparison) guardClusters(ctx context.Context, row *policy.Row) (err er
 		return nil
 	}
 	// A topic's first list replaces the one that it inherits. Being owned does not show that the list was ever written.
-	if found == "" && c.Name.Topic != "" && !c.Created && !WasReady(c.Resource) {
+	if found == "" && c.Name.Topic != "" && !c.isFirstList() && !WasReady(c.Resource) {
 		if found, _, err = c.Inherited(ctx, row, false); err != nil {
 			return fmt.Errorf("%s: %w", row.Name, err)
 		}

@@ -118,6 +118,15 @@ func (r Restorer) Restore(ctx context.Context, w *Writer) error {
 	return nil
 }
 
+// Undo is Restore for a caller that has no lock, and has not counted the topic's partitions.
+func (s *Subject) Undo(ctx context.Context, w *Writer, topic pulsar.Name, record **v1alpha1.Restore) error {
+	count, err := w.PartitionCount(ctx, topic)
+	if err != nil {
+		return pulsar.IgnoreNotFound(err)
+	}
+	return w.Locked(ctx, topic, func() error { return s.Restorer(topic, count, record).Restore(ctx, w) })
+}
+
 func (r Restorer) restorePartitions(ctx context.Context, w *Writer, saved []v1alpha1.SavedSubscription) error {
 	if r.Topic.Domain != pulsar.Persistent {
 		return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 
 // A Stage is a change's place among the changes to a namespace and to what is in it. Made in this order,
@@ -34,11 +35,23 @@ type Remaining map[string]Stage
 // AllRemaining stands for a resource whose changes are not known.
 var AllRemaining = Remaining{"": StageLoosen}
 
+// partlyLoosens is in Remaining for a risky change of retention that also keeps more, such as longer but smaller.
+const partlyLoosens = "retention that also loosens"
+
+// loosensRetention reports whether a risky change of retention would be risky in reverse too.
+func loosensRetention(c Change) bool {
+	return c.Effect.Risk != "" && c.Policy.Row.IsRetention() && c.Policy.Row.Risk(c.Effect.After, c.Effect.Before) != ""
+}
+
 // Precedes reports whether a risky change must wait for what remains. Any loosening counts, since one policy
 // can keep what another lets go, as retention does after a TTL. Risky changes are ordered only within a policy.
 func (r Remaining) Precedes(stage Stage, c Change) bool {
+	own := &policy.Row{} // That of a delete.
+	if c.Policy != nil {
+		own = c.Policy.Row
+	}
 	for row, its := range r {
-		if its == StageLoosen || row == c.Policy.Row.Name && its < stage {
+		if its == StageLoosen || row == own.Name && its < stage || row == partlyLoosens && !own.IsRetention() {
 			return true
 		}
 	}
@@ -63,6 +76,9 @@ var errPending = errors.New("could lose messages, so it waits")
 
 // Pending is the error of a risky change that waits for its turn.
 func Pending(c Change, waitsFor string) error {
+	if c.Policy == nil {
+		return fmt.Errorf("deleting %w for %s", errPending, waitsFor)
+	}
 	return fmt.Errorf("%s: going from %s to %s %w for %s", c.Field, c.Found, c.Wanted, errPending, waitsFor)
 }
 

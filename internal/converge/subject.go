@@ -51,6 +51,9 @@ type Subject struct {
 	Scope Scope
 	Broker
 	Redactor
+
+	// written has the fields that this reconcile has changed.
+	written []string
 }
 
 // NewSubject returns the Subject of a resource, as yet with no Name and no Broker.

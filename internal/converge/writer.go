@@ -18,8 +18,17 @@ import (
 type Writer struct {
 	*pulsar.Client
 
-	cache *cache.Reader
-	locks *Locks
+	cache     *cache.Reader
+	locks     *Locks
+	awaitTurn func(context.Context, Stage, Change) error
+}
+
+// AwaitTurn is for a delete that discards messages. It fails while an edit of a related resource may yet keep them.
+func (w *Writer) AwaitTurn(ctx context.Context) error {
+	if w.awaitTurn == nil {
+		return nil
+	}
+	return w.awaitTurn(ctx, StageOverride, Change{})
 }
 
 // ErrNotStored is the error of a write that the broker accepts and does not show.

@@ -188,3 +188,6 @@ func (t Table) Clashing(r *Row) Table {
 	}
 	return rows
 }
+
+// IsRetention reports whether the policy is retention, the only risky one that can keep what another lets go.
+func (r *Row) IsRetention() bool { return r.Name == retentionRow }

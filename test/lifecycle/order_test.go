@@ -209,7 +209,14 @@ func TestATopicsFirstListOfClustersDropsNoneAlsoIfItsCreateFailed(t *testing.T) 
 	s.admin.Post("tenants/"+s.Name, `{"allowedClusters":["standalone","`+west+`"]}`)
 	s.admin.Post(s.shopPath+"/replication", `["standalone","`+west+`"]`)
 
-	waitForWrite := failWrites(proxy, "/orders")
+	// A topic that the provider did create was never replicated, even if its list comes late.
+	waitForWrite := failWrites(proxy, "/own/replication")
+	own := s.Managed("Topic", "own", inShop+", replicationClusters: [standalone]", viaProxy)
+	waitForWrite(t)
+	proxy.Heal()
+	own.WaitReady()
+
+	waitForWrite = failWrites(proxy, "/orders")
 	topic := s.Managed("Topic", "orders", inShop+", replicationClusters: [standalone]", viaProxy)
 	waitForWrite(t)
 	s.admin.Put(s.ordersPath, "")
@@ -229,4 +236,61 @@ func TestAQuotaThatWaitsForItsRetentionIsNotReportedAsRefused(t *testing.T) {
 			t.Errorf("it said %s", e.Message)
 		}
 	}
+}
+
+func TestANamespaceTTLWaitsForWhatIsAboutToKeepMessages(t *testing.T) {
+	for name, prepare := range map[string]func(s *scene) (edit func()){
+		"an observer that becomes the owner": func(s *scene) func() {
+			topic := s.Managed("Topic", "orders", inShop, viaProxy, observeOnly).WaitReady()
+			return func() { topic.Patch(`spec: {managementPolicies: ["*"], forProvider: {messageTTL: 0}}`) }
+		},
+		"a retention that is longer but smaller": func(s *scene) func() {
+			topic := s.Managed("Topic", "orders", inShop+", retentionTime: 1h", viaProxy).WaitReady()
+			return func() { topic.Edit("retentionTime: 7d, retentionSize: 100Gi") }
+		},
+		"the successor in a rename": func(s *scene) func() {
+			s.Managed("Topic", "old", "name: $NS/shop/orders", viaProxy).WaitReady()
+			return func() { s.Managed("Topic", "orders", inShop+", messageTTL: 0", viaProxy) }
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t)
+			proxy := s.proxy()
+			s.admin.Put(s.ordersPath, "")
+			namespace, edit := s.Managed("Namespace", "shop", "tenant: $NS", viaProxy).WaitReady(), prepare(s)
+			proxy.Inject(func(r *http.Request) testenv.Fault {
+				if strings.HasSuffix(r.URL.Path, "/orders/messageTTL") || strings.HasSuffix(r.URL.Path, "/orders/retention") && r.Method != http.MethodGet {
+					return testenv.Page(http.StatusServiceUnavailable)
+				}
+				return nil
+			})
+			edit()
+			namespace.Edit("messageTTL: 1s").WaitFor("Ready=False", "ChangePending", "Topic "+s.Name+"/orders")
+			s.admin.Expect(s.shopPath+"/messageTTL", "")
+
+			proxy.Heal()
+			if old := s.topic("old"); old.Exists() {
+				old.Delete()
+			}
+			namespace.WaitReady()
+			s.admin.Expect(s.shopPath+"/messageTTL", "1")
+		})
+	}
+}
+
+func TestBacklogIsDiscardedOnlyAfterTheSubscriptionThatComesWithTheDelete(t *testing.T) {
+	s := newScene(t)
+	proxy := s.proxy()
+	s.admin.Put(s.ordersPath, "")
+	old := s.Managed("Subscription", "old", onOrders+", deletionGuard: Clients", viaProxy).WaitReady()
+	s.admin.Publish(s.orders, 3)
+
+	failWrites(proxy, "/subscription/billing")
+	old.Delete()
+	s.Managed("Subscription", "billing", onOrders+", position: Earliest", viaProxy)
+	old.WaitFor("Ready=False", "ChangePending", "Subscription "+s.Name+"/billing")
+	s.admin.Expect(s.ordersPath+"/subscriptions", "[old]")
+	proxy.Heal()
+	old.WaitGone()
+	s.expectUnread("orders", 3)
 }

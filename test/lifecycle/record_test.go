@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -135,4 +136,55 @@ func TestTheLargestSetOfPropertiesCanBeAppliedAndRemoved(t *testing.T) {
 		t.Errorf("the topic has %d properties, want %d", len(stored), len(properties)-2)
 	}
 	topic.Delete().WaitGone()
+}
+
+func TestAFieldRemovedWhileTheBrokerShowsNoPolicyIsUnsetLater(t *testing.T) {
+	s := newScene(t)
+	proxy := s.proxy()
+	topic := s.Managed("Topic", "orders", inShop+", maxProducers: 3", viaProxy).Patch("metadata: {annotations: {crossplane.io/poll-interval: 1h}}").WaitReady().Reconcile(1)
+	// So answers a broker that is shutting down.
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if strings.HasSuffix(r.URL.Path, "/maxProducers") {
+			return testenv.Swallow
+		}
+		return nil
+	})
+	topic.Edit("maxProducers: null").WaitReady()
+	proxy.Heal()
+	topic.Reconcile(1)
+	s.admin.Expect(s.ordersPath+"/maxProducers", "")
+}
+
+func TestARenameWithoutDeleteWaitsForTheSuccessorsReference(t *testing.T) {
+	s := newScene(t)
+	old := s.Managed("Topic", "old", "name: orders, maxProducers: 3, "+inShop, neverDelete).WaitReady()
+	topic := s.Managed("Topic", "orders", "namespaceRef: {name: shop}, adoptionPolicy: Fail", neverDelete)
+	topic.WaitFor("Ready=False", "ReferenceNotReady")
+	waitBlocked(old.Delete(), "may be taking over")
+	s.Managed("Namespace", "shop", "tenant: $NS", neverDelete)
+	topic.WaitReady()
+	s.admin.Expect(s.ordersPath+"/maxProducers", "")
+}
+
+func TestAnInterruptedDeleteIsUndoneBeforeTheResourceLeavesWithoutDeleting(t *testing.T) {
+	s := newScene(t)
+	proxy := s.proxy()
+	topic := s.Managed("Topic", "orders", inShop+", partitions: 2", viaProxy).WaitReady()
+	s.admin.Put(s.ordersPath+"/subscription/billing", "")
+	var taken, down atomic.Bool
+	down.Store(true)
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		switch {
+		case r.Method == http.MethodDelete && !taken.Swap(true):
+			s.admin.Delete(s.ordersPath + "-partition-0")
+		case r.Method != http.MethodDelete && (r.Method == http.MethodGet || !down.Load()):
+			return nil
+		}
+		return testenv.Page(http.StatusServiceUnavailable)
+	})
+	topic.Delete().WaitFor("Ready=False", "cannot restore")
+	topic.Patch("spec: {"+neverDelete+"}").WaitFor("Ready=False", "must be undone")
+	down.Store(false)
+	topic.WaitGone()
+	s.admin.Expect(s.ordersPath+"-partition-0/subscriptions", "[billing]")
 }

@@ -45,7 +45,8 @@ func (p *pass) observeToDelete(ctx context.Context) error {
 // Delete deletes the external resource. While that has to wait, the spec still applies, so that an edit can clear the way.
 func (p *pass) Delete(ctx context.Context, _ v1alpha1.Resource) (deleted xpmanaged.ExternalDelete, _ error) {
 	// An interrupted delete must find what this reconcile has seen, such as a sink that would drop its backlog.
-	if !p.frozen {
+	// Policies are not claimed by a resource that could never have written them.
+	if !p.frozen && (converge.May(p.mg, xpv2.ManagementActionUpdate) || !p.kind.KeepsMessages) {
 		if err := p.storeOwned(ctx); err != nil {
 			return deleted, p.fail(err)
 		}
@@ -54,10 +55,29 @@ func (p *pass) Delete(ctx context.Context, _ v1alpha1.Resource) (deleted xpmanag
 	if reason.Of(err) == v1alpha1.ReasonDeletionBlocked && !p.frozen && converge.May(p.mg, xpv2.ManagementActionUpdate) && len(p.plan.Changes) > 0 {
 		err = errors.Join(err, p.update(ctx))
 	}
-	if err != nil && reason.Of(err) == "" {
+	if err != nil && reason.Of(err) == "" && converge.Reason(err) != v1alpha1.ReasonChangePending {
 		err = fmt.Errorf("cannot delete %s: %w", p.subject.Name, err)
 	}
 	return deleted, p.fail(err)
+}
+
+// undoDelete puts back what an interrupted delete has taken, before the resource leaves with its record of that.
+// A broker that does not answer at all must not keep the resource for ever.
+func (p *pass) undoDelete(ctx context.Context) (err error) {
+	undoer, ok := p.kind.Bind(p.subject).(converge.Undoer)
+	if !ok || !undoer.Interrupted() || p.config.Allow(ctx, p.mg, p.subject.Name) != nil {
+		return nil
+	}
+	if p.connection == nil {
+		err = p.open(ctx)
+	}
+	if err == nil {
+		err = p.apply(ctx, converge.PlanOf(undoer.Undo)).Err()
+	}
+	if err != nil && (isStale(err) || converge.Reason(err) == v1alpha1.ReasonBrokerError) {
+		return fmt.Errorf("an interrupted delete must be undone first: %w", err)
+	}
+	return nil
 }
 
 // finalize lets a deleted resource go.

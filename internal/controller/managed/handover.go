@@ -3,6 +3,7 @@ package managed
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -27,14 +28,20 @@ func (p *pass) release(ctx context.Context) (stays bool, err error) {
 		return false, err
 	}
 	stays, successor, err := claim.Release(p.mg, pinned, candidates, func(other v1alpha1.Resource) (bool, error) { return p.namesTheSame(ctx, other) })
+	if err == nil && (successor != nil || !stays && !converge.May(p.mg, xpv2.ManagementActionDelete)) {
+		err = p.undoDelete(ctx)
+	}
 	if err == nil && successor != nil {
 		err = p.handOver(ctx, claim, successor.DeepCopyObject().(v1alpha1.Resource))
 	}
 	return stays, err
 }
 
+// successorPatience is how long a resource that deletes nothing waits for a successor whose references do not resolve yet.
+const successorPatience = 30 * time.Second
+
 // transferOwnership passes the owned fields to the successor of a resource that is removed without
-// deleting its external resource, and for which Connect is therefore never called. It waits for nothing.
+// deleting its external resource, and for which Connect is therefore never called.
 func (p *pass) transferOwnership(ctx context.Context) (err error) {
 	if !ownership.IsOwner(p.mg) || converge.May(p.mg, xpv2.ManagementActionDelete) {
 		return nil
@@ -47,7 +54,9 @@ func (p *pass) transferOwnership(ctx context.Context) (err error) {
 			p.noteUndone()
 		}
 	}
-	if reason.Of(err) != "" {
+	switch why := reason.Of(err); {
+	case why == v1alpha1.ReasonDeletionBlocked && time.Since(p.mg.GetDeletionTimestamp().Time) < successorPatience:
+	case why != "" && p.connection == nil:
 		return nil
 	}
 	return err

@@ -4,11 +4,20 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	kmeta "k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/ownership"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/queue"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
@@ -43,23 +52,66 @@ func (p *pass) awaitTurn(ctx context.Context, stage converge.Stage, change conve
 		p.await(reconciledKey(other.GetUID()))
 		return converge.Pending(change, fmt.Sprintf("%s %s/%s to apply its own spec", other.Identity().Kind, other.GetNamespace(), other.GetName()))
 	}
+	namespaces := sets.New(p.mg.GetNamespace())
+	for _, other := range related {
+		namespaces.Insert(other.Resource.GetNamespace())
+	}
+	for _, kind := range p.relatedKinds() {
+		for namespace := range namespaces {
+			if current, err := p.cacheIsCurrent(ctx, kind.Name, namespace); err != nil {
+				return err
+			} else if !current {
+				return converge.Pending(change, "the provider to see the latest edits")
+			}
+		}
+	}
 	return nil
+}
+
+// cacheIsCurrent asks the API server whether the cache has every edit of a kind in a Kubernetes namespace. Each
+// kind has its own watch, and after a restart of the API server one can be many seconds behind another.
+func (p *pass) cacheIsCurrent(ctx context.Context, kind, namespace string) (bool, error) {
+	key, asked := resourceKey(kind, namespace, ""), time.Now()
+	if last, ok := p.current.Load(key); ok && converge.Since(last.(time.Time)) < time.Second {
+		return true, nil
+	}
+	latest := &metav1.PartialObjectMetadataList{}
+	latest.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind(kind + "List"))
+	if err := p.Manager.GetAPIReader().List(ctx, latest, client.InNamespace(namespace)); kmeta.IsNoMatchError(err) || kerrors.IsNotFound(err) {
+		return true, nil // The kind is not activated.
+	} else if err != nil {
+		return false, err
+	}
+	cached, err := p.list(ctx, kind, client.InNamespace(namespace))
+	generations := map[types.UID]int64{}
+	for _, mg := range cached {
+		generations[mg.GetUID()] = mg.GetGeneration()
+	}
+	if err != nil || slices.ContainsFunc(latest.Items, func(o metav1.PartialObjectMetadata) bool { return generations[o.UID] < o.Generation }) {
+		return false, err
+	}
+	p.current.Store(key, asked)
+	return true, nil
+}
+
+// relatedKinds leaves out the resource's own kind, unless resources of that kind share a topic's messages.
+func (p *pass) relatedKinds() converge.Kinds {
+	return slices.DeleteFunc(slices.Clone(kinds.All), func(k *converge.Kind) bool { return !k.KeepsMessages || k == p.kind && p.subject.Name.Local == "" })
 }
 
 // related returns the resources that have a say in the messages of this one: those of the namespace that it is in, and of what is in it.
 func (p *pass) related(ctx context.Context) (related []converge.Party, _ error) {
 	name := p.subject.Name
-	for _, kind := range kinds.All {
-		if !kind.KeepsMessages || kind == p.kind {
-			continue
-		}
-		for _, index := range []client.MatchingFields{{byPin: name.Parent().String()}, {byContainer: name.String()}, {byContainer: ""}} {
+	holder := name // The namespace or topic that holds the messages.
+	holder.Local = ""
+	for _, kind := range p.relatedKinds() {
+		for _, index := range []client.MatchingFields{{byPin: name.Parent().String()}, {byContainer: holder.String()}, {byContainer: ""}} {
 			found, err := p.list(ctx, kind.Name, index)
 			if err != nil && !kmeta.IsNoMatchError(err) {
 				return nil, err
 			}
 			for _, other := range found {
-				if p.isRelated(ctx, kind, other) {
+				if other.GetUID() != p.mg.GetUID() && p.isRelated(ctx, kind, other, holder) {
 					related = append(related, converge.Party{Key: resourceKey(kind.Name, other.GetNamespace(), other.GetName()), Resource: other})
 				}
 			}
@@ -68,7 +120,7 @@ func (p *pass) related(ctx context.Context) (related []converge.Party, _ error) 
 	return related, nil
 }
 
-func (p *pass) isRelated(ctx context.Context, kind *converge.Kind, other v1alpha1.Resource) bool {
+func (p *pass) isRelated(ctx context.Context, kind *converge.Kind, other v1alpha1.Resource, holder pulsar.Name) bool {
 	name, its := p.subject.Name, p.newSubject(other)
 	if ownership.IsOwner(other) {
 		its.Name = ownership.PinnedName(kind, other)
@@ -78,18 +130,19 @@ func (p *pass) isRelated(ctx context.Context, kind *converge.Kind, other v1alpha
 		// Anyone can write a ProviderConfig, so it must have read the broker before it can hold up another team.
 		return false
 	}
-	around := its.Name == name.Parent() || its.Name.Parent() == name || its.Name.InNamespace() == name
-	return around && converge.MayWrite(other) && !ownership.Lost(other) && cmp.Or(ownership.PinnedCluster(other), p.config.ClusterID) == p.config.ClusterID
+	around := its.Name == name.Parent() || its.Name.Parent() == holder || its.Name.InNamespace() == name
+	left := meta.WasDeleted(other) && (ownership.Lost(other) || !meta.FinalizerExists(other, xpmanaged.FinalizerName))
+	return around && !left && converge.MayWrite(other) && cmp.Or(ownership.PinnedCluster(other), p.config.ClusterID) == p.config.ClusterID
 }
 
 // reportProgress tells the Order what this reconcile has left to do. A paused resource has found out nothing.
-func (p *pass) reportProgress() {
+func (p *pass) reportProgress() (news bool) {
 	if !p.kind.KeepsMessages || p.subject == nil && p.err == nil {
-		return
+		return false
 	}
 	remaining := p.remaining
-	if p.plan.Unread || remaining == nil && converge.MayPass(p.err) && p.err != nil {
+	if p.plan.Unread || p.maySucceed || remaining == nil && converge.MayPass(p.err) && p.err != nil {
 		remaining = converge.AllRemaining
 	}
-	p.Order.Report(p.party(), p.started, remaining, p.settled)
+	return p.Order.Report(p.party(), p.started, remaining, p.settled)
 }

@@ -44,6 +44,8 @@ type pass struct {
 	plan converge.Plan
 	// remaining has the changes that later stages must wait for. It is nil until the broker has been read.
 	remaining converge.Remaining
+	// maySucceed is true for a new resource in conflict with one beside it, which a rename is about to delete.
+	maySucceed bool
 	// retryAfter, if set, is when a wait will be over.
 	retryAfter time.Duration
 	// held counts the changes that changeGuard holds, and delayed says that deletionDelay has not passed.
@@ -127,16 +129,19 @@ func (p *pass) await(key string) {
 
 // wakeOthers retries the resources that wait for this one, once the cache shows what this reconcile wrote.
 func (p *pass) wakeOthers(ctx context.Context) {
-	p.reportProgress()
-	keys, name := []string{reconciledKey(p.mg.GetUID())}, ownership.PinnedName(p.kind, p.mg)
+	var keys []string
+	name := ownership.PinnedName(p.kind, p.mg)
 	switch {
 	case p.finalized:
 		keys = append(keys, goneKey(name), emptiedKey(name.Parent()))
 	case p.reported && (p.before.GetPin() == nil && p.mg.GetPin() != nil || !converge.IsReady(p.before) && converge.IsReady(p.mg)):
 		keys = append(keys, readyKey(name), resourceKey(p.kind.Name, p.id.Namespace, p.id.Name), resourceKey(p.kind.Name, p.id.Namespace, ""))
 	}
-	if len(keys) > 1 {
+	if len(keys) > 0 {
 		p.awaitCache(ctx, p.mg)
+	}
+	if p.reportProgress() || p.finalized {
+		keys = append(keys, reconciledKey(p.mg.GetUID()))
 	}
 	p.waiters.Wake(keys...)
 }

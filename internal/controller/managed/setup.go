@@ -46,6 +46,8 @@ type Env struct {
 
 	waiters     queue.Waiters[id]
 	locks       sync.Map // clusterID to *converge.Locks
+	// current holds the kinds and Kubernetes namespaces for which the cache was found up to date just now.
+	current sync.Map
 	controllers sync.Map // kind to *controller
 }
 

@@ -32,9 +32,9 @@ func (s *subscription) Delete(ctx context.Context, w *converge.Writer) error {
 		Forced:   forced,
 		Check: func(ctx context.Context) (converge.Clearance, error) {
 			if forced {
-				return converge.Clearance{}, nil
+				return converge.Clearance{}, w.AwaitTurn(ctx)
 			}
-			return s.check(ctx, count, migrated)
+			return s.check(ctx, w, count, migrated)
 		},
 		Send: func(ctx context.Context) error {
 			// One call for the whole topic answers 404 if any partition lacks the subscription, whatever became of the others.
@@ -51,6 +51,12 @@ func (s *subscription) Delete(ctx context.Context, w *converge.Writer) error {
 			return converge.BlockedIfRefused(err, converge.AdviceDisconnect)
 		},
 	}.Run(ctx, w)
+}
+
+func (s *subscription) Interrupted() bool { return s.mg.Status.Restore != nil }
+
+func (s *subscription) Undo(ctx context.Context, w *converge.Writer) error {
+	return s.Subject.Undo(ctx, w, s.Name.Parent(), &s.mg.Status.Restore)
 }
 
 // positions returns where the subscription stands on each partition. One that cannot be read is empty.
@@ -71,7 +77,7 @@ func (s *subscription) positions(ctx context.Context, count int) []string {
 }
 
 // check waits for the backlog and the consumers that the guard protects.
-func (s *subscription) check(ctx context.Context, count int, migrated bool) (cleared converge.Clearance, _ error) {
+func (s *subscription) check(ctx context.Context, w *converge.Writer, count int, migrated bool) (cleared converge.Clearance, _ error) {
 	positions := s.positions(ctx, count)
 	if s.spec.DeletionGuard != v1alpha1.GuardClients {
 		cleared.ReadAt = time.Now()
@@ -104,6 +110,11 @@ func (s *subscription) check(ctx context.Context, count int, migrated bool) (cle
 		return cleared, converge.Blocked(errors.New("the subscription has backlog"), converge.AdviceDrain)
 	case consumers:
 		return cleared, converge.Blocked(errConsumer, converge.AdviceDisconnect)
+	case backlog:
+		// The same commit may add retention, or another subscription, that is to keep these messages.
+		if err := w.AwaitTurn(ctx); err != nil {
+			return cleared, err
+		}
 	}
 	// With one partition, the delete either happens or does not.
 	for _, saved := range converge.SavedSubscriptions(partitions) {

@@ -51,6 +51,13 @@ func (t *topic) Delete(ctx context.Context, w *converge.Writer) (err error) {
 	return err
 }
 
+func (t *topic) Interrupted() bool { return t.mg.Status.Restore != nil }
+
+func (t *topic) Undo(ctx context.Context, w *converge.Writer) error {
+	t.forgetRevoked(ctx)
+	return t.Subject.Undo(ctx, w, t.Name, &t.mg.Status.Restore)
+}
+
 // check passes once all partitions may go. The broker deletes them one by one, and stops for none.
 func (d *deletion) check(ctx context.Context) (cleared converge.Clearance, err error) {
 	namespace, err := d.Direct.Document(ctx, d.Name)
