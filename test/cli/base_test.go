@@ -63,6 +63,9 @@ func TestANamespaceAndItsTopicsAreJudgedAsTheFilesLeaveThem(t *testing.T) {
 		prints("acceptLoss accepts this", "/shop/undeclared would lose").neverPrints("held", "to accept")
 	review(t, base, files("retentionTime: 1h, acceptLoss: {retentionTime: 2h}", "retentionTime: 1d", "")).exits(1).
 		prints("now: no stored message would be lost", "acceptLoss: {retentionTime: 1h}").neverPrints("held")
+	deleted := "\n---\n" + manifest("Topic", "undeclared", "deletionGuard: Clients, namespace: "+tenant+"/shop")
+	review(t, base+deleted, files("retentionTime: 0", "retentionTime: 1d", "retentionTime: 1d")).exits(1).
+		prints("inherited by 0 of 3 topics", "now: no stored message would be lost").neverPrints("held")
 	expectNoWrite(t, admin, tenant, 0)
 }
 

@@ -91,7 +91,9 @@ func (c *comparison) foreseeDeletion(ctx context.Context) error {
 		return nil
 	}
 	c.Deletion.Risk, c.Deletion.Note = fmt.Sprintf("the %s is deleted from Pulsar", noun), "nothing holds it now"
-	if guards := converge.GuardsOf(mg, c.safeguards()); guards.DeletionDelay.Text != "0" {
+	guards := converge.GuardsOf(mg, c.safeguards())
+	delay, _ := guards.Delay()
+	if delay > 0 {
 		c.Deletion.Note = "nothing holds it now but the deletionDelay of " + guards.DeletionDelay.Text
 	}
 	err := s.ForeseeDeletion(ctx, external)
@@ -99,6 +101,7 @@ func (c *comparison) foreseeDeletion(ctx context.Context) error {
 		c.Deletion.Held, c.Deletion.Note = s.Clean(err.Error()), ""
 		return nil
 	}
+	c.goes = err == nil && delay == 0
 	return err
 }
 

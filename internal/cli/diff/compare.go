@@ -7,6 +7,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/files"
@@ -25,6 +26,8 @@ type comparison struct {
 	config *files.Config
 	// predecessor is the removed resource that hands its external resource over to this one, if any.
 	predecessor *files.Resource
+	// goes is true if the external resource would be deleted at once.
+	goes bool
 
 	// subject and forecasts are kept only for a review of changes to something that exists. Changes starts with one for each forecast.
 	subject   *converge.Subject
@@ -126,7 +129,12 @@ func (c *comparison) report(problems ...error) error {
 // judge says what the provider would do with a plan, given what the resource allows it.
 func (c *comparison) judge(ctx context.Context, s *converge.Subject, plan converge.Plan) (err error) {
 	mg := s.Resource
-	switch _, unadoptable := claimOf(c.resource).Adopts(mg); {
+	_, unadoptable := claimOf(c.resource).Adopts(mg)
+	if unadoptable != nil && plan.Exists && len(c.run.base.Resources) == 0 && metav1.GetControllerOf(mg) != nil {
+		// A rendered part has no pin, even if its composite resource made the thing.
+		c.Notes, unadoptable = append(c.Notes, "it exists in Pulsar and adoptionPolicy is Fail, so it is taken as applied before; --base would tell"), nil
+	}
+	switch {
 	case meta.IsPaused(mg):
 		c.Notes = append(c.Notes, "it is paused, so nothing would change")
 		return nil

@@ -20,12 +20,29 @@ type namespace struct {
 	// finally says, for each policy that the files change in some topics, whether each then has a value of its own.
 	// atTurn says so for the time of the namespace's own change, which comes before the topics' risky un-sets.
 	finally, atTurn map[string]map[pulsar.Name]bool
+	// gone has what the files would delete from it at once.
+	gone []pulsar.Name
 	// remaining has the changes that would be held, or wait for one that is: those of the Namespace, and those of its topics.
 	remaining, remainingWithin converge.Remaining
 }
 
+// sparing returns the Overrides of a loss.Survey, in which what is deleted inherits nothing.
+func (n *namespace) sparing(overrides map[pulsar.Name]bool) map[pulsar.Name]bool {
+	all := map[pulsar.Name]bool{}
+	maps.Copy(all, overrides)
+	for _, name := range n.gone {
+		all[name] = true
+	}
+	return all
+}
+
 // review measures the changes stage by stage, as the provider would make them.
 func (r *run) review(ctx context.Context, comparisons []*comparison) error {
+	for _, c := range comparisons {
+		if n := c.namespace(); c.goes {
+			n.gone = append(n.gone, c.resource.Name)
+		}
+	}
 	comparisons = slices.DeleteFunc(slices.Clone(comparisons), func(c *comparison) bool { return c.subject == nil })
 	for _, c := range comparisons {
 		c.announce()
@@ -100,7 +117,7 @@ func (c *comparison) showInheritance(ctx context.Context, f *converge.Forecast, 
 	switch {
 	case c.isNamespace() && row.Heir() != nil:
 		survey := s.Survey(f.Change)
-		survey.Overrides = c.namespace().finally[row.Heir().Name]
+		survey.Overrides = c.namespace().sparing(c.namespace().finally[row.Heir().Name])
 		heirs, all, err := survey.Heirs(ctx, s.Direct)
 		if err == nil {
 			shown.Topics = &Topics{Inheriting: heirs, All: all}
@@ -131,9 +148,13 @@ func (c *comparison) measure(ctx context.Context, f *converge.Forecast, shown *C
 	}
 
 	guard := c.safeguards().ChangeGuard
-	verdict, hold, err := s.Measure(ctx, f.Change, guard, n.atTurn[row])
+	var overrides map[pulsar.Name]bool
+	if c.isNamespace() {
+		overrides = n.sparing(n.atTurn[row])
+	}
+	verdict, hold, err := s.Measure(ctx, f.Change, guard, overrides)
 	if c.isNamespace() && !maps.Equal(n.atTurn[row], n.finally[row]) {
-		verdict, _, err = s.Measure(ctx, f.Change, guard, n.finally[row])
+		verdict, _, err = s.Measure(ctx, f.Change, guard, n.sparing(n.finally[row]))
 	}
 	if shown.Loss = verdict.String(); err != nil {
 		shown.Loss = "it cannot be measured: " + err.Error()
