@@ -21,8 +21,8 @@ type SubscriptionParameters struct {
 
 	TopicLink `json:",inline"`
 
-	// Where the subscription starts when it is first created. The default is Latest. If it later goes missing, from
-	// the topic or from some partitions, it comes back at the earliest message, so that none is skipped.
+	// Where the subscription starts, used at creation only. The default is Latest. If it later goes missing, from the
+	// topic or from some partitions, it comes back at the earliest message, so that none is skipped.
 	// +kubebuilder:validation:Enum=Earliest;Latest
 	// +optional
 	Position string `json:"position,omitempty"`

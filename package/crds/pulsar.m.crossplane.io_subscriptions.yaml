@@ -110,8 +110,8 @@ spec:
                         + oldSelf) || oldSelf.endsWith('/' + self))
                   position:
                     description: |-
-                      Where a new subscription starts, used at creation only. The default is Latest. Where only some partitions lack it,
-                      it starts there at the earliest message, so that none is skipped.
+                      Where the subscription starts, used at creation only. The default is Latest. If it later goes missing, from the
+                      topic or from some partitions, it comes back at the earliest message, so that none is skipped.
                     enum:
                     - Earliest
                     - Latest
