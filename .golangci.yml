@@ -37,7 +37,8 @@ linters:
           files: ['**/internal/clients/**', '**/internal/policy/**', '**/internal/converge/**', '**/internal/kinds/**', '!$test']
           deny:
             - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller, desc: it stands below this package}
-            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli, desc: it stands below this package}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli$, desc: it stands below this package}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli/, desc: it stands below this package}
             - {pkg: k8s.io/client-go, desc: it must also run in the command line}
             - {pkg: sigs.k8s.io/controller-runtime, desc: it must also run in the command line}
         no-io:
@@ -59,13 +60,16 @@ linters:
         controller:
           files: ['**/internal/controller/**', '!$test']
           deny:
-            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli, desc: it stands below this package}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli$, desc: it stands below this package}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli/, desc: it stands below this package}
         adapter:
           files: ['**/internal/controller/ownership/**', '**/internal/controller/config/**', '**/internal/controller/queue/**', '!$test']
           deny:
             - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller/managed, desc: it stands below this package}
         cli:
           files: ['**/internal/cli/**', '!$test']
+          list-mode: lax
+          allow: [github.com/provider-pulsar/provider-pulsar/internal/controller/ownership]
           deny:
             - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller, desc: it needs no API server}
   exclusions:

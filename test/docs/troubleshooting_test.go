@@ -9,7 +9,7 @@ import (
 func TestTroubleshootingExplainsEveryReasonAndEvent(t *testing.T) {
 	guide := string(read(t, repository, "docs/troubleshooting.md"))
 	for file, constant := range map[string]string{
-		"apis/v1alpha1/reasons.go":                `\bReason\w+\b.*= "(\w+)"`,
+		"apis/v1alpha1/reasons.go":              `\bReason\w+\b.*= "(\w+)"`,
 		"internal/controller/managed/events.go": `\bevent\w+ += "(\w+)"`,
 	} {
 		declared := regexp.MustCompile(constant).FindAllSubmatch(read(t, repository, file), -1)

@@ -44,10 +44,10 @@ type Env struct {
 	// Leads reports whether this process may still write to Pulsar.
 	Leads func() bool
 
-	waiters     queue.Waiters[id]
-	locks       sync.Map // clusterID to *converge.Locks
+	waiters queue.Waiters[id]
+	locks   sync.Map // clusterID to *converge.Locks
 	// current holds the kinds and Kubernetes namespaces for which the cache was found up to date just now.
-	current sync.Map
+	current     sync.Map
 	controllers sync.Map // kind to *controller
 }
 
