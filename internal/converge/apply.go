@@ -114,7 +114,7 @@ func (a *Applier) round(ctx context.Context, w *Writer, plan Plan, o *Outcome) (
 		o.Failed, o.Remaining = []error{err}, AllRemaining
 		return false
 	}
-	defer func() { unlock(o.Made) }()
+	defer func() { unlock(slices.Concat(o.Made, o.Unsure)) }()
 	fail := func(c Change, stage Stage, err error) {
 		// Changes that share one write share its error.
 		if !slices.ContainsFunc(o.Failed, func(f error) bool { return errors.Is(f, err) }) {

@@ -23,7 +23,7 @@ type inheritance struct {
 
 func isUnset(c Change) bool { return c.Policy != nil && c.Policy.Row.Risky() && c.Policy.Wanted == "" }
 
-// lockInheritance takes the lock that a plan's changes need, if any. unlock is given the changes that were made.
+// lockInheritance takes the lock that a plan's changes need, if any. unlock is given the changes that may have been made.
 func (a *Applier) lockInheritance(ctx context.Context, plan Plan) (unlock func(made []Change), err error) {
 	s, namespace := a.Subject, a.Subject.Name.InNamespace()
 	measured := func(c Change) bool {

@@ -118,3 +118,16 @@ func TestAnUndoneDeletionIsAdoptedEvenWithAdoptionPolicyFail(t *testing.T) {
 	s.expectNoWrite(s.Name, writes)
 	s.app.ExpectStored(s.shop+"/orders", stored)
 }
+
+func TestATopicWaitsForTheDelayOfItsGrant(t *testing.T) {
+	s := newScene(t)
+	topic := s.topic("orders", "maxProducers: 3")
+	grant := s.Managed("Grant", "checkout", "topicRef: {name: orders}, role: checkout, actions: [produce], deletionDelay: 1h", guarded).WaitReady()
+
+	waitBlocked(topic.Delete(), "deletionDelay")
+	s.admin.Expect(s.path("orders", "permissions"), "{checkout: [produce]}")
+
+	topic.Edit("deletionDelay: 0").WaitGone()
+	grant.Delete().WaitGone()
+	s.admin.Expect("persistent/"+s.shop, "[]")
+}

@@ -2,6 +2,7 @@ package holds
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -161,6 +162,26 @@ func (p riskyPolicy) declare(s *scene, topic string) *testenv.Object {
 
 func hasTopicExpiry() bool {
 	return testenv.PulsarAtLeast(5) || testenv.PulsarAtLeast(4) && testenv.PulsarVersion() >= "4.2"
+}
+
+func TestDroppingAClusterWaitsForACopyOfWhatIsGoneFromHere(t *testing.T) {
+	s := newScene(t)
+	away, port := s.Name, testenv.FreePort(t)
+	s.admin.Put("clusters/"+away, fmt.Sprintf(`{"serviceUrl": "http://127.0.0.1:%d", "brokerServiceUrl": "pulsar://127.0.0.1:%[1]d"}`, port))
+	s.admin.Post("tenants/"+s.Name, fmt.Sprintf(`{"allowedClusters": ["standalone", %q]}`, away))
+	shop := s.namespace("replicationClusters: [standalone, $NS]")
+	// The other cluster does not see a topic's local list.
+	s.topic("orders", "replicationClusters: [standalone], allowClusterRemoval: true")
+	s.admin.Put(s.path("orders", "subscription/billing"), "")
+	s.publish("orders", stored, 1)
+	s.app.Drain(s.shop+"/orders", "billing", stored)
+	s.admin.Put(s.path("orders", "unload"), "")
+	s.admin.WaitFor(s.path("orders", "internalStats"), "{numberOfEntries: 0}")
+
+	waitHeld(t, shop.Edit("replicationClusters: [standalone], allowClusterRemoval: true"), "the copy on "+away)
+	if clusters := s.admin.Get("namespaces/" + s.shop + "/replication"); !strings.Contains(clusters, away) {
+		t.Errorf("the namespace has the clusters %s", clusters)
+	}
 }
 
 func TestDroppingAClusterWaitsForWhatHasNotReachedIt(t *testing.T) {

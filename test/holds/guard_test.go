@@ -233,3 +233,13 @@ func TestABadAcceptLossIsRefusedByName(t *testing.T) {
 		}
 	}
 }
+
+func TestUnlimitedRetentionSparesAnIdleTopic(t *testing.T) {
+	s := newScene(t)
+	orders := s.topic("orders", "retentionTime: -1")
+	s.publish("orders", stored, 1)
+
+	orders.Edit("inactiveTopicPolicies: {deleteWhileInactive: true, inactiveTopicDeleteMode: delete_when_no_subscriptions, maxInactiveDurationInSeconds: 1}")
+	expectNoEvent(t, orders.WaitReady().Reconcile(2), "ChangeHeld")
+	s.app.ExpectStored(s.shop+"/orders", stored)
+}

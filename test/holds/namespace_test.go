@@ -155,3 +155,20 @@ func TestANamespaceTooLargeForOneReconcileStillFinishes(t *testing.T) {
 		t.Errorf("up to %d calls at once, want 4, and one for each partition: %v", most.Load(), reads)
 	}
 }
+
+func TestANamespaceFindsTheBrokersDefaultWithoutASuperuser(t *testing.T) {
+	s := newScene(t)
+	s.proxy().Inject(func(r *http.Request) testenv.Fault {
+		if strings.HasSuffix(r.URL.Path, "/configuration/runtime") {
+			return testenv.Page(http.StatusForbidden)
+		}
+		return nil
+	})
+	shop := s.namespace("maxProducersPerTopic: 3")
+	s.topic("orders", "maxProducers: 3")
+	s.backlogged("orders")
+
+	// The default keeps nothing, so any retention keeps more.
+	expectNoEvent(t, shop.Edit("retentionTime: 1d, retentionSize: 1Gi").WaitReady(), "RiskyChange")
+	s.admin.Expect("namespaces/"+s.shop+"/retention", "{retentionTimeInMinutes: 1440}")
+}

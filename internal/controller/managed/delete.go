@@ -30,7 +30,7 @@ func (p *pass) observeToDelete(ctx context.Context) error {
 	}
 	err := p.compare(ctx)
 	if err != nil || p.plan.Exists {
-		if err := p.awaitDelay(); err != nil {
+		if err := p.awaitDelay(ctx); err != nil {
 			return err
 		}
 	}

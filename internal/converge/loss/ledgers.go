@@ -68,7 +68,8 @@ type ledgers struct {
 	Cursors map[string]struct {
 		Acknowledged textPosition `json:"markDeletePosition"`
 	} `json:"cursors"`
-	Compacted ledger `json:"compactedLedger"`
+	Compacted ledger       `json:"compactedLedger"`
+	Last      textPosition `json:"lastConfirmedEntry"`
 }
 
 type ledger struct {
@@ -89,6 +90,15 @@ func readLedgers(ctx context.Context, r pulsar.Reader, partition pulsar.Name) (l
 		}
 	}
 	return l, err
+}
+
+// everHeld returns how many entries the partition is known to have had, trimmed or not.
+func (l ledgers) everHeld() int64 {
+	entries := max(l.Added, l.Last.Entry+1)
+	for _, c := range l.Cursors {
+		entries = max(entries, c.Acknowledged.Entry+1)
+	}
+	return entries
 }
 
 // before counts the entries before a position.

@@ -63,6 +63,10 @@ func (p *partition) spared() bool {
 // measure returns what the partition would lose, once its ledgers are read.
 func (p *partition) measure(ctx context.Context) (loss Loss, err error) {
 	held := max(p.ledgers.Entries, p.ledgers.Compacted.Entries)
+	if p.cut.Of == policy.Copies {
+		// Another cluster may still hold what this one has trimmed.
+		held = max(held, p.ledgers.everHeld())
+	}
 	if held <= 0 {
 		return loss, nil
 	}
@@ -75,7 +79,7 @@ func (p *partition) measure(ctx context.Context) (loss Loss, err error) {
 	case policy.Stored:
 		loss.Entries, err = p.outside(ctx)
 	case policy.Unsubscribed, policy.CaughtUp:
-		if p.idle() {
+		if p.idle() && !p.retainedForever(ctx) {
 			loss.Entries = held
 		}
 	case policy.Copies:
@@ -171,6 +175,14 @@ func (p *partition) idle() bool {
 		}
 	}
 	return len(p.stats.Publishers) == 0
+}
+
+// retainedForever reports whether the partition is known to have no retention time, which keeps the broker from deleting it.
+func (p *partition) retainedForever(ctx context.Context) bool {
+	retention, err := pulsar.Require[struct {
+		Minutes int64 `json:"retentionTimeInMinutes"`
+	}](ctx, p.reader, topicOf(p.name).Path("retention")+"?applied=true")
+	return err == nil && retention.Minutes < 0
 }
 
 // copies returns what is still to be replicated to the cut's clusters. With nothing on its way, it takes each

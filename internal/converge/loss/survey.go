@@ -44,6 +44,8 @@ type Survey struct {
 	// verdict is the last one that named a loss, as it was found at reached.
 	verdict Verdict
 	reached time.Time
+	// unread has the partitions that the last run failed on.
+	unread []pulsar.Name
 }
 
 // Run measures for about as long as the budget, or to the end if that is 0. If the verdict is Partial and has no
@@ -60,6 +62,7 @@ func (s *Survey) Run(ctx context.Context, r pulsar.Reader, budget time.Duration)
 	if err != nil {
 		return Verdict{}, err
 	}
+	s.unread = nil
 	m := measurement{Survey: s, reader: r, cut: s.Row.Cut(s.Before, s.After), inherits: map[pulsar.Name]func() (bool, error){}}
 	cleared := map[pulsar.Name]bool{}
 	losses := map[string]*Loss{}
@@ -76,6 +79,7 @@ func (s *Survey) Run(ctx context.Context, r pulsar.Reader, budget time.Duration)
 			losses[topic].add(loss)
 		}
 		if err != nil && len(losses) == 0 {
+			s.unread = slices.Clone(batch)
 			return Verdict{}, err
 		} else if err != nil {
 			break
@@ -111,7 +115,7 @@ func (s *Survey) conclude(losses map[string]*Loss, partial bool) Verdict {
 	return s.verdict
 }
 
-// partitions returns what is left to measure. The topics that lost last time come first, since one of them settles the matter.
+// partitions returns what is left to measure. Those that lost or failed last time come first, since one of them settles the matter.
 func (s *Survey) partitions(ctx context.Context, r pulsar.Reader) ([]pulsar.Name, error) {
 	names, err := list(ctx, r, s.Target)
 	if err != nil {
@@ -120,7 +124,7 @@ func (s *Survey) partitions(ctx context.Context, r pulsar.Reader) ([]pulsar.Name
 	names = slices.DeleteFunc(names, func(name pulsar.Name) bool { return s.cleared[name] })
 	var first, rest []pulsar.Name
 	for _, name := range names {
-		if slices.ContainsFunc(s.verdict.Losses, func(l Loss) bool { return l.Topic == topicOf(name).String() }) {
+		if slices.Contains(s.unread, name) || slices.ContainsFunc(s.verdict.Losses, func(l Loss) bool { return l.Topic == topicOf(name).String() }) {
 			first = append(first, name)
 		} else {
 			rest = append(rest, name)
@@ -234,7 +238,10 @@ func (s *Survey) inheritedBy(ctx context.Context, r pulsar.Reader, topic pulsar.
 		return true, nil
 	}
 	row, queries := s.Row.Heir(), []string{"", "?isGlobal=true"}
-	if overrides, known := s.Overrides[topic]; overrides {
+	if overrides, known := s.Overrides[topic]; row.Name == policy.ReplicationRow {
+		// A cluster that is dropped from the namespace does not see a local list, and deletes its copy.
+		queries = queries[1:]
+	} else if overrides {
 		return false, nil
 	} else if known {
 		queries = queries[1:]
