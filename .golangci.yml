@@ -20,25 +20,25 @@ linters:
         reason:
           files: ['**/internal/reason/**', '!$test']
           deny:
-            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/, desc: it stands below this package}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/, desc: it is a later layer}
         clients:
           files: ['**/internal/clients/**', '!$test']
           deny:
-            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/policy, desc: it stands below this package}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/policy, desc: it is a later layer}
         clients-and-policy:
           files: ['**/internal/clients/**', '**/internal/policy/**', '!$test']
           deny:
-            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/converge, desc: it stands below this package}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/converge, desc: it is a later layer}
         shared:
           files: ['**/internal/clients/**', '**/internal/policy/**', '**/internal/converge/**', '!$test']
           deny:
-            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/kinds, desc: it stands below this package}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/kinds, desc: it is a later layer}
         no-kubernetes:
           files: ['**/internal/clients/**', '**/internal/policy/**', '**/internal/converge/**', '**/internal/kinds/**', '!$test']
           deny:
-            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller, desc: it stands below this package}
-            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli$, desc: it stands below this package}
-            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli/, desc: it stands below this package}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller, desc: it is a later layer}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli$, desc: it is a later layer}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli/, desc: it is a later layer}
             - {pkg: k8s.io/client-go, desc: it must also run in the command line}
             - {pkg: sigs.k8s.io/controller-runtime, desc: it must also run in the command line}
         no-io:
@@ -60,12 +60,12 @@ linters:
         controller:
           files: ['**/internal/controller/**', '!$test']
           deny:
-            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli$, desc: it stands below this package}
-            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli/, desc: it stands below this package}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli$, desc: it is a later layer}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli/, desc: it is a later layer}
         adapter:
           files: ['**/internal/controller/ownership/**', '**/internal/controller/config/**', '**/internal/controller/queue/**', '!$test']
           deny:
-            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller/managed, desc: it stands below this package}
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller/managed, desc: it is a later layer}
         cli:
           files: ['**/internal/cli/**', '!$test']
           list-mode: lax

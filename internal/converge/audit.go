@@ -42,8 +42,8 @@ type Finding struct {
 	Backlog int64 `json:"backlog,omitempty"`
 }
 
-// A Thing is an external resource. If it is one that is on a topic but its name has none, it stands for
-// that on every topic of the namespace.
+// A Thing is an external resource. A grant or subscription whose name has no topic stands for the one
+// of that name on every topic of the namespace.
 type Thing struct {
 	Kind string
 	Name pulsar.Name

@@ -96,7 +96,7 @@ func (d Deletion) try(ctx context.Context, w *Writer, maxAge time.Duration) erro
 		}
 		// Partitions need no record, since the topic keeps their number.
 		if *d.Record == nil && d.Partitions > 0 {
-			*d.Record = &v1alpha1.Restore{Until: &metav1.Time{Time: time.Now().Add(lingers)}}
+			*d.Record = &v1alpha1.Restore{Until: &metav1.Time{Time: time.Now().Add(lateDelete)}}
 		}
 		if answer, ok := errors.AsType[*pulsar.Error](err); ok && answer.FromBroker && *d.Record != nil && earlier == nil {
 			(*d.Record).Until = nil // The broker has finished with it.

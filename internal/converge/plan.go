@@ -14,7 +14,7 @@ type Plan struct {
 	Exists bool
 	// Changes are in the order in which to make them. For what does not exist, they only say what it would get.
 	Changes []Change
-	// Problems are what no change can mend. They do not hold back the changes.
+	// Problems are what no change can fix. They do not hold back the changes.
 	Problems []error
 	// Hidden says why the policies that are not declared could not be shown, if they could not.
 	Hidden error
@@ -33,7 +33,7 @@ func PlanOf(write func(context.Context, *Writer) error) Plan {
 	return Plan{Changes: []Change{{Apply: write}}}
 }
 
-// A Change is one difference, and the way to mend it.
+// A Change is one difference, and the way to fix it.
 type Change struct {
 	// Field names the field in the spec, and is empty if the whole external resource is created or deleted.
 	// It labels a metric, so it holds no text of the user's.

@@ -36,8 +36,8 @@ func (s *Subject) Restorer(topic pulsar.Name, partitions int, record **v1alpha1.
 const (
 	// maxRecord leaves most of an object's size limit to its spec and the rest of its status.
 	maxRecord = 128 << 10
-	// lingers is how long after it was sent a delete may still take effect. It is twice a call's deadline.
-	lingers = time.Minute
+	// lateDelete is how long after it was sent a delete may still take effect. It is twice a call's deadline.
+	lateDelete = time.Minute
 )
 
 var errTooLarge = errors.New("the topic has too many subscriptions and grants to save them in the resource's status")
@@ -80,12 +80,12 @@ func (r Restorer) Save(ctx context.Context, record v1alpha1.Restore) error {
 	if record.Subscriptions == nil && record.Grants == nil {
 		return nil
 	}
-	if last := *r.Record; last != nil && last.Until != nil && time.Until(last.Until.Time) > lingers*3/4 {
+	if last := *r.Record; last != nil && last.Until != nil && time.Until(last.Until.Time) > lateDelete*3/4 {
 		if record.Until = last.Until; equality.Semantic.DeepEqual(last, &record) {
 			return nil
 		}
 	}
-	record.Until = &metav1.Time{Time: time.Now().Add(lingers)}
+	record.Until = &metav1.Time{Time: time.Now().Add(lateDelete)}
 	*r.Record = &record
 	return r.checkpoint(ctx)
 }

@@ -67,7 +67,7 @@ func (s *Subject) Inherited(ctx context.Context, row *policy.Row, overridden boo
 		return "", "", fmt.Errorf("cannot read the broker's defaults: %w", err)
 	}
 	fallback := policy.BrokerDefaults(settings)[row.Name]
-	if fallback == "" && now == "" && (s.Name.Topic != "" || !overridden && row.Heir() != nil && !row.ListsClusters()) {
+	if fallback == "" && now == "" && (s.Name.Topic != "" || !overridden && row.TopicRow() != nil && !row.ListsClusters()) {
 		if fallback, err = s.appliedDefault(ctx, row, overridden); err != nil {
 			return "", "", err
 		}
@@ -80,7 +80,7 @@ func (s *Subject) Inherited(ctx context.Context, row *policy.Row, overridden boo
 func (s *Subject) appliedDefault(ctx context.Context, row *policy.Row, overridden bool) (policy.Value, error) {
 	if s.Name.Topic == "" {
 		// A namespace has no applied value to fall back on.
-		row, overridden = row.Heir(), true
+		row, overridden = row.TopicRow(), true
 	}
 	v, err := cache.PerPoll(ctx, s.Cache, row.Name+Applied, func(ctx context.Context) (policy.Value, error) {
 		log := pulsar.Name{Domain: pulsar.Persistent, Tenant: s.Name.Tenant, Namespace: s.Name.Namespace, Topic: cache.ChangeLog}

@@ -63,11 +63,11 @@ func (r *Row) Fallback() *Row {
 	return nil
 }
 
-// Heir returns the topic's row that falls back on a namespace's, or nil.
-func (r *Row) Heir() *Row {
-	for _, heir := range Topic {
-		if heir.fallbacks().Row(r.Name) != nil {
-			return heir
+// TopicRow returns the topic's row that falls back on a namespace's, or nil.
+func (r *Row) TopicRow() *Row {
+	for _, row := range Topic {
+		if row.fallbacks().Row(r.Name) != nil {
+			return row
 		}
 	}
 	return nil

@@ -115,12 +115,12 @@ func (c *comparison) review(ctx context.Context, stage converge.Stage) error {
 func (c *comparison) showInheritance(ctx context.Context, f *converge.Forecast, shown *Change) error {
 	s, row := c.subject, f.Policy.Row
 	switch {
-	case c.isNamespace() && row.Heir() != nil:
+	case c.isNamespace() && row.TopicRow() != nil:
 		survey := s.Survey(f.Change)
-		survey.Overrides = c.namespace().sparing(c.namespace().finally[row.Heir().Name])
-		heirs, all, err := survey.Heirs(ctx, s.Direct)
+		survey.Overrides = c.namespace().sparing(c.namespace().finally[row.TopicRow().Name])
+		inheriting, all, err := survey.CountInheriting(ctx, s.Direct)
 		if err == nil {
-			shown.Topics = &Topics{Inheriting: heirs, All: all}
+			shown.Topics = &Topics{Inheriting: inheriting, All: all}
 		}
 		return err
 	case !c.isNamespace() && !row.Risky() && row.Fallback() != nil && f.Policy.Wanted == "" && row.Name != policy.OffloadRow:

@@ -28,7 +28,7 @@ func usageKey(mg resource.Managed) client.ObjectKey {
 // Track records that a resource uses its config. It writes only if the usage is missing or out of date.
 //
 // crossplane-runtime's ProviderConfigUsageTracker is not used, because it creates a usage and adds its finalizer in a
-// second write. That makes every new resource dearer, and a usage that is deleted between the two protects nothing.
+// second write. Every new resource would pay for that, and a usage that is deleted between the two protects nothing.
 func (c *Configs) Track(ctx context.Context, mg v1alpha1.Resource) error {
 	name, ref := usageKey(mg), referenceOf(mg)
 	usage := &v1alpha1.ProviderConfigUsage{}
@@ -46,10 +46,10 @@ func (c *Configs) Track(ctx context.Context, mg v1alpha1.Resource) error {
 		usage.ProviderConfigReference, usage.ResourceReference = ref, owner
 		err = client.IgnoreAlreadyExists(c.client.Create(ctx, usage))
 	case err == nil && (usage.ProviderConfigReference != ref || !held(usage)):
-		mended := usage.DeepCopy()
-		mended.ProviderConfigReference = ref
-		meta.AddFinalizer(mended, resource.ProviderConfigUsageFinalizer)
-		err = c.client.Patch(ctx, mended, client.MergeFrom(usage))
+		fixed := usage.DeepCopy()
+		fixed.ProviderConfigReference = ref
+		meta.AddFinalizer(fixed, resource.ProviderConfigUsageFinalizer)
+		err = c.client.Patch(ctx, fixed, client.MergeFrom(usage))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot record the use of the config: %w", err)

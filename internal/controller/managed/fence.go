@@ -14,7 +14,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
 
-// How long the API server's word that a spec is the latest holds. A change that takes several calls is
+// How long a check that the spec is the latest stays valid. A change that takes several calls is
 // finished even if the spec is edited meanwhile, since half of it could be worse than either whole.
 const (
 	freshToBegin  = time.Second

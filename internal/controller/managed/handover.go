@@ -74,7 +74,7 @@ func (p *pass) namesTheSame(ctx context.Context, other v1alpha1.Resource) (bool,
 		return false, nil
 	}
 	if err = cmp.Or(unresolved, err); err != nil && reason.Of(err) != v1alpha1.ReasonNameMismatch {
-		return false, reason.New(v1alpha1.ReasonDeletionBlocked, "%s %s may be taking over %s, but is stuck (%s); mend or delete it", p.kind.Name, other.GetName(), p.subject.Name, err)
+		return false, reason.New(v1alpha1.ReasonDeletionBlocked, "%s %s may be taking over %s, but is stuck (%s); fix or delete it", p.kind.Name, other.GetName(), p.subject.Name, err)
 	}
 	return err == nil, nil
 }
@@ -98,7 +98,7 @@ func (p *pass) handOver(ctx context.Context, claim ownership.Claim, successor v1
 		ownership.Annotate(o, pin)
 		meta.AddFinalizer(o, xpmanaged.FinalizerName)
 	})
-	// Annotations alone would tie with a stranger's copy of them.
+	// Anyone can copy annotations, so the pin also goes into the status, which users cannot write.
 	if err == nil && claim.Credible(successor) {
 		err = p.patchPin(ctx, successor, pin, false)
 	}

@@ -210,8 +210,8 @@ func (m *measurement) one(ctx context.Context, name pulsar.Name, inherits func()
 	return p.measure(ctx)
 }
 
-// Heirs counts a namespace's persistent topics, and those among them that the change reaches. The Row need not be risky.
-func (s *Survey) Heirs(ctx context.Context, r pulsar.Reader) (heirs, all int, err error) {
+// CountInheriting counts a namespace's persistent topics, and those among them that the change reaches. The Row need not be risky.
+func (s *Survey) CountInheriting(ctx context.Context, r pulsar.Reader) (inheriting, all int, err error) {
 	topics, err := list(ctx, r, s.Target)
 	if err != nil {
 		return 0, 0, err
@@ -237,7 +237,7 @@ func (s *Survey) inheritedBy(ctx context.Context, r pulsar.Reader, topic pulsar.
 	if s.Target.Topic != "" {
 		return true, nil
 	}
-	row, queries := s.Row.Heir(), []string{"", "?isGlobal=true"}
+	row, queries := s.Row.TopicRow(), []string{"", "?isGlobal=true"}
 	if overrides, known := s.Overrides[topic]; row.Name == policy.ReplicationRow {
 		// A cluster that is dropped from the namespace does not see a local list, and deletes its copy.
 		queries = queries[1:]

@@ -58,7 +58,7 @@ func (e *component) storeCleanup(ctx context.Context, w *converge.Writer, found 
 	}
 	if err != nil {
 		return converge.Blocked(fmt.Errorf("the worker holds cleanupSubscription: %t and cannot be updated: %w", !cleanup, err),
-			fmt.Sprintf("Mend that, or declare cleanupSubscription: %t; true deletes the subscriptions with their backlog", !cleanup))
+			fmt.Sprintf("Fix that, or declare cleanupSubscription: %t; true deletes the subscriptions with their backlog", !cleanup))
 	}
 	return nil
 }
