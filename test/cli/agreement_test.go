@@ -122,7 +122,7 @@ func TestTheProviderDoesExactlyWhatDiffSaid(t *testing.T) {
 	ns, admin := stack.Kubernetes.NewNamespace(t), stack.Pulsar.Admin(t)
 	tenant := ns.Name
 	admin.CreateTenant(tenant)
-	p := &pair{dice: dice{rand.New(rand.NewPCG(1, 2))}, old: map[string]string{}, next: map[string]string{}}
+	p := &pair{dice: dice{rand.New(rand.NewPCG(*seed, 2))}, old: map[string]string{}, next: map[string]string{}}
 	for i := range 10 {
 		p.add(fmt.Sprint("n", i))
 	}

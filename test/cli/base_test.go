@@ -83,6 +83,8 @@ func TestARemovedResourceIsADeletionUnlessAnotherTakesOver(t *testing.T) {
 	removing(manifest("Topic", "orders", orders)).exits(1, "1 to delete").prints("- Topic persistent://"+tenant+"/shop/orders\n", "held now: deletion waits because", "billing")
 	removing(manifest("Topic", "orders", orders+", deletionGuard: None")).exits(1).prints("nothing holds it now\n")
 	removing(manifest("Topic", "empty", "namespaceRef: {name: shop}, deletionDelay: 1h")).exits(1).prints("nothing holds it now but the deletionDelay of 1h")
+	paused := strings.Replace(manifest("Topic", "orders", orders+", deletionGuard: None"), `{name: "orders"}`, `{name: orders, annotations: {crossplane.io/paused: "true"}}`, 1)
+	removing(paused).exits(1).prints("held now: the resource is paused")
 	removing(manifest("Subscription", "billing", "topic: $T/shop/orders")).exits(1).prints("the subscription has backlog")
 	removing(manifest("Subscription", "idle", "topic: $T/shop/empty")).exits(1).prints("nothing holds it now\n")
 	removing(manifest("Tenant", "acme", "name: $T")).exits(1).prints("the tenant still has namespaces")
@@ -128,6 +130,7 @@ func TestLessAccessAndLowerGuardsAreRisks(t *testing.T) {
 	review(t, stream(tenant, grant("[produce, consume]"), topic("deletionGuard: None, changeGuard: Messages"), config("")),
 		stream(tenant, grant("[produce, consume, functions]"), topic("partitions: 4"), config("changeGuard: Always"))).
 		exits(0).prints("partitions: 2 -> 4\n      warning: ", "cannot be undone")
+	review(t, stream(tenant, topic(""), config("")), stream(tenant, topic("changeGuard: None"), config("changeGuard: Messages"))).exits(0)
 }
 
 func TestWhatWouldBeRefusedIsAnError(t *testing.T) {
@@ -180,4 +183,11 @@ func TestDiffReadsWhatKustomizeAndHelmPrint(t *testing.T) {
 	if got := run(t, chart, "diff", "-").exits(1, "39 to create").prints("+ 39 Topics\n", "/shop/t38\n").stdout; strings.Count(got, "partitions: 2") != 1 {
 		t.Errorf("the entries are not folded:\n%s", got)
 	}
+}
+
+func TestACopyThatKeepsItsKubernetesNameIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	tenant, _ := newTenant(t)
+	copies := stream(tenant, manifest("Topic", "orders", "name: $T/shop/orders"), manifest("Topic", "orders", "name: $T/shop/refunds"))
+	run(t, copies, "diff", "-").exits(1, "2 to create", "the same metadata.name")
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/test/policies"
 )
 
-var seed = flag.Uint64("seed", 1, "the seed of the random cluster")
+var seed = flag.Uint64("seed", 1, "the seed of the random cluster and the random pull requests")
 
 func TestRandomClusterIsTakenOverUnchanged(t *testing.T) {
 	t.Parallel()

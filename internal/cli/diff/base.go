@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -32,7 +33,9 @@ func (c *comparison) recallOwned(ctx context.Context, s *converge.Subject) error
 		its := c.run.base.Subject(earlier)
 		its.Resource, its.Broker, its.Protect = earlier.Object.DeepCopyObject().(api.Resource), s.Broker, false
 		if _, err := its.Admit(ctx); err != nil {
-			continue // The provider did not get as far as owning anything.
+			// The provider did not get as far as owning anything, unless the base is only incomplete.
+			c.Notes = append(c.Notes, "fields that only the base declares are not shown as un-set, since in the base: "+err.Error())
+			continue
 		}
 		plan, err := its.Kind().Bind(its).Observe(ctx)
 		if err != nil {
@@ -96,6 +99,10 @@ func (c *comparison) foreseeDeletion(ctx context.Context) error {
 	if delay > 0 {
 		c.Deletion.Note = "nothing holds it now but the deletionDelay of " + guards.DeletionDelay.Text
 	}
+	if meta.IsPaused(mg) {
+		c.Deletion.Held, c.Deletion.Note = "the resource is paused", ""
+		return nil
+	}
 	err := s.ForeseeDeletion(ctx, external)
 	if converge.Reason(err) == api.ReasonDeletionBlocked {
 		c.Deletion.Held, c.Deletion.Note = s.Clean(err.Error()), ""
@@ -111,6 +118,9 @@ func (c *comparison) loweredGuards() []converge.Change {
 	if earlier == nil {
 		return nil
 	}
+	lowered := func(before api.Safeguards) []converge.Change {
+		return converge.GuardsOf(earlier.Object, before).Lowered(converge.GuardsOf(c.resource.Object, c.safeguards()))
+	}
 	before := c.safeguards()
 	if c.config == nil {
 		// A config that cannot be seen may have the guard that the resource now turns off.
@@ -120,8 +130,13 @@ func (c *comparison) loweredGuards() []converge.Change {
 		}
 	} else if other := c.run.base.ConfigOf(earlier); other != nil && earlier.ConfigRef() != c.resource.ConfigRef() {
 		before = other.Safeguards
+	} else if other != nil {
+		// A resource that opts out of a guard that its config only now gains is no weaker than it was.
+		return slices.DeleteFunc(lowered(before), func(own converge.Change) bool {
+			return !slices.ContainsFunc(lowered(other.Safeguards), func(actual converge.Change) bool { return actual.Field == own.Field })
+		})
 	}
-	return converge.GuardsOf(earlier.Object, before).Lowered(converge.GuardsOf(c.resource.Object, c.safeguards()))
+	return lowered(before)
 }
 
 // loweredConfigs returns an entry for each config whose guards are weaker than in the base.

@@ -123,6 +123,16 @@ func (r *run) warnings(comparisons []*comparison) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("%s: %s%s", composite, removed, notRendered))
 		}
 	}
+	objects := map[[3]string]manifest.Document{}
+	for _, c := range comparisons {
+		d := c.resource.Document
+		id := [3]string{d.Kind, d.Namespace, d.Name}
+		if first, repeated := objects[id]; repeated && d.Name != "" {
+			warnings = append(warnings, fmt.Sprintf("%s: it has the same metadata.name as %s, so one Kubernetes namespace can hold only one of them", d, first))
+		} else {
+			objects[id] = d
+		}
+	}
 	for _, refusal := range r.base.Refused {
 		warnings = append(warnings, fmt.Sprintf("%s: in the base, it is taken as never applied: %v", refusal.Document, refusal.Err))
 	}

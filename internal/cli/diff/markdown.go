@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/printable"
 )
 
 const (
@@ -59,7 +61,7 @@ func (s section) render(room int) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "\n#### %s\n\n```%s\n", s.title, s.syntax)
 	for i, line := range s.lines {
-		if line = oneLine(line); len(line) > maxLine {
+		if line = printable.Line(line); len(line) > maxLine {
 			line = strings.ToValidUTF8(line[:maxLine], "") + "..."
 		}
 		if text.Len()+len(line) > room {

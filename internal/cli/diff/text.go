@@ -6,9 +6,9 @@ import (
 	"io"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/printable"
 )
 
 // WriteText prints the changes, and nothing if there are none.
@@ -46,23 +46,10 @@ func (r Report) messages(level string, of func(Entry) []string) (lines []string)
 func writeLines(w io.Writer, lines []string) error {
 	var text strings.Builder
 	for _, line := range lines {
-		text.WriteString(oneLine(line) + "\n")
+		text.WriteString(printable.Line(line) + "\n")
 	}
 	_, err := io.WriteString(w, text.String())
 	return err
-}
-
-// oneLine escapes what is not printable, so that no name or value can start a line of its own or steer a terminal.
-func oneLine(line string) string {
-	var text strings.Builder
-	for _, r := range line {
-		if unicode.IsGraphic(r) {
-			text.WriteRune(r)
-		} else {
-			text.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return text.String()
 }
 
 const (

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/printable"
 )
 
 // Messages shows warnings and progress. A terminal gets a line that is redrawn, and a log a line now and then.
@@ -47,7 +49,7 @@ func (m *Messages) Print(f func() error) error {
 func (m *Messages) Say(line string) {
 	// There is nowhere left to report that standard error cannot be written.
 	_ = m.Print(func() error {
-		_, err := fmt.Fprintln(m.out, line)
+		_, err := fmt.Fprintln(m.out, printable.Line(line))
 		return err
 	})
 }
