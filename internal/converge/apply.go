@@ -187,6 +187,12 @@ func (a *Applier) stage(ctx context.Context, c *Change) (Stage, error) {
 
 // admit is the gate that every change passes. It fails while a risky change has to wait.
 func (a *Applier) admit(ctx context.Context, stage Stage, c Change, o *Outcome) error {
+	if _, toCome := o.Remaining[partlyLoosens]; toCome && c.Policy != nil && !loosensRetention(c) {
+		// The broker would refuse a quota that fits only under the new retention.
+		if clash := c.Check(ctx, nil); clash != nil {
+			return reason.New(v1alpha1.ReasonRefused, "%w", clashError{clash})
+		}
+	}
 	switch {
 	case stage == StageLoosen:
 		return nil

@@ -105,7 +105,7 @@ func TestSchemaEvolvesAsItsStrategyAllows(t *testing.T) {
 	if strings.Contains(refusal.Message, "<html") || strings.Contains(refusal.Message, "\tat ") {
 		t.Errorf("the refusal shows a page or a stack trace: %s", refusal.Message)
 	}
-	f.Expect(f.orders+"/messageTTL", "3600")
+	f.WaitFor(f.orders+"/messageTTL", "3600")
 	f.topic("schemaInfo: "+avro(`{"type": "no such type"}`)).WaitFor("Ready=False", "schemaInfo")
 
 	f.topic("schemaCompatibilityStrategy: ALWAYS_COMPATIBLE, schemaInfo: " + avro(incompatible)).WaitReady()
