@@ -169,15 +169,15 @@ func TestDroppingAClusterWaitsForACopyOfWhatIsGoneFromHere(t *testing.T) {
 	away, port := s.Name, testenv.FreePort(t)
 	s.admin.Put("clusters/"+away, fmt.Sprintf(`{"serviceUrl": "http://127.0.0.1:%d", "brokerServiceUrl": "pulsar://127.0.0.1:%[1]d"}`, port))
 	s.admin.Post("tenants/"+s.Name, fmt.Sprintf(`{"allowedClusters": ["standalone", %q]}`, away))
-	shop := s.namespace("replicationClusters: [standalone, $NS]")
 	// The other cluster does not see a topic's local list.
-	s.topic("orders", "replicationClusters: [standalone], allowClusterRemoval: true")
+	s.topic("orders", "replicationClusters: [standalone]")
 	s.admin.Put(s.path("orders", "subscription/billing"), "")
 	s.publish("orders", stored, 1)
 	s.app.Drain(s.shop+"/orders", "billing", stored)
 	s.admin.Put(s.path("orders", "unload"), "")
 	s.admin.WaitFor(s.path("orders", "internalStats"), "{numberOfEntries: 0}")
 
+	shop := s.namespace("replicationClusters: [standalone, $NS]")
 	waitHeld(t, shop.Edit("replicationClusters: [standalone], allowClusterRemoval: true"), "the copy on "+away)
 	if clusters := s.admin.Get("namespaces/" + s.shop + "/replication"); !strings.Contains(clusters, away) {
 		t.Errorf("the namespace has the clusters %s", clusters)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -201,12 +202,17 @@ const deletesIdle = `{"deleteWhileInactive": true, "inactiveTopicDeleteMode": "d
 func TestATopicsFirstListOfClustersDropsNoneAlsoIfItsCreateFailed(t *testing.T) {
 	s := newScene(t)
 	proxy, west := s.proxy(), s.Name+"-west"
-	s.admin.Put("clusters/"+west, fmt.Sprintf(`{"serviceUrl":"http://127.0.0.1:%d","brokerServiceUrl":"pulsar://127.0.0.1:%[1]d"}`, testenv.FreePort(t)))
+	// The broker would keep trying an address where nothing listens, and create no topic meanwhile.
+	refusing := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(refusing.Close)
+	s.admin.Put("clusters/"+west, fmt.Sprintf(`{"serviceUrl":%q,"brokerServiceUrl":"pulsar://127.0.0.1:%d"}`, refusing.URL, testenv.FreePort(t)))
 	t.Cleanup(func() {
 		s.admin.Post(s.shopPath+"/replication", `["standalone"]`)
 		s.admin.Do(http.MethodDelete, "clusters/"+west, "")
 	})
 	s.admin.Post("tenants/"+s.Name, `{"allowedClusters":["standalone","`+west+`"]}`)
+	// It also asks the other cluster when it makes the namespace's change log, so that is made first.
+	s.Managed("Topic", "first", inShop+", maxProducers: 1").WaitReady()
 	s.admin.Post(s.shopPath+"/replication", `["standalone","`+west+`"]`)
 
 	// A topic that the provider did create was never replicated, even if its list comes late.
