@@ -58,7 +58,8 @@ func TestChangesByHandAreRepaired(t *testing.T) {
 			s.admin.Delete(s.path(kind))
 			o.WaitEvent("found none")
 			s.expect(kind, "{"+configs+": {mine: 1, theirs: null}}")
-			s.expectQuiet(o.WaitReady())
+			// It was Ready all along, so the repair may not be over. One that an edit interrupts sends a function's code again.
+			s.expectQuiet(o.Reconcile(2).WaitReady())
 		})
 	}
 }
