@@ -177,8 +177,16 @@ func (f *fixture) expectRepair() {
 	f.waitRepair()
 	calls := f.recorded()[from:]
 	calls = calls[:max(0, slices.IndexFunc(calls, func(c call) bool { return c.method == http.MethodPost }))]
-	if polls := count(calls, func(c call) bool { return c.reads("/shop/partitioned") && c.token == "" }); polls > 2 {
-		f.t.Errorf("the repair took %d polls", polls)
+	calls = slices.DeleteFunc(slices.Clone(calls), func(c call) bool { return c.token != "" })
+	// Once it reads topics, a slow reconcile lists them again and again, so from then on its reads of the policy are counted.
+	unaware := calls
+	if i := slices.IndexFunc(calls, call.aboutTopic); i >= 0 {
+		unaware = calls[:i]
+	}
+	polls := count(unaware, func(c call) bool { return c.reads("/shop/partitioned") })
+	// The reconcile that repairs reads the policy twice, and the one before may have been too early.
+	if reads := count(calls, func(c call) bool { return c.reads("/topic-0/maxProducers") }); polls > 2 || reads > 3 {
+		f.t.Errorf("the repair took %d polls, and then %d reads of the policy", polls, reads)
 	}
 }
 
