@@ -46,7 +46,9 @@ func (d *deletion) checkSchema(ctx context.Context) (unloadOnly bool, err error)
 	if err != nil {
 		return false, unchecked("its schema", err)
 	}
-	sharers = slices.DeleteFunc(sharers, func(name string) bool { return name != d.Name.Namesake().String() })
+	// The broker keeps a scalable topic's schema when it deletes a persistent topic without partitions.
+	kept := d.Name.Domain == pulsar.Persistent && d.count == 0
+	sharers = slices.DeleteFunc(sharers, func(name string) bool { return kept || name != d.Name.Namesake().String() })
 	// Of two twins that are both being deleted, the persistent one goes first.
 	if _, leaving := d.leaving(ctx, twin); !leaving || twin.Domain == pulsar.Persistent {
 		if _, err := d.Direct.PartitionCount(ctx, twin); err == nil {
