@@ -32,9 +32,10 @@ build: ## Build the commands into _output/bin
 generate: ## Regenerate code, CRDs and reference pages
 	go generate ./...
 
+# The linter's cache holds absolute paths, so one that another checkout filled reports that checkout's files.
 lint: $(filter $(cached_linter),$(linter)) ## Run go vet and golangci-lint on all code
 	go vet -tags e2e ./...
-	$(linter) run
+	GOLANGCI_LINT_CACHE='$(CURDIR)/_output/lint-cache' $(linter) run
 
 $(cached_linter):
 	micromamba create --yes --quiet --prefix '$(abspath $(@D)/..)' --override-channels --channel conda-forge golangci-lint=$(linter_version)
