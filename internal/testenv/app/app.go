@@ -20,7 +20,20 @@ type App struct {
 // Connect connects to a broker that needs no credentials.
 func Connect(t testenv.T, broker *testenv.Pulsar) App {
 	t.Helper()
-	client, err := pulsar.NewClient(pulsar.ClientOptions{URL: broker.ServiceURL, OperationTimeout: testenv.Patience, Logger: log.DefaultNopLogger()})
+	return connect(t, broker, nil)
+}
+
+// ConnectAs connects to a secure broker with a token for a role.
+func ConnectAs(t testenv.T, broker *testenv.Pulsar, role string) App {
+	t.Helper()
+	return connect(t, broker, pulsar.NewAuthenticationToken(broker.Token(t, role)))
+}
+
+func connect(t testenv.T, broker *testenv.Pulsar, credentials pulsar.Authentication) App {
+	t.Helper()
+	client, err := pulsar.NewClient(pulsar.ClientOptions{
+		URL: broker.ServiceURL, Authentication: credentials, OperationTimeout: testenv.Patience, Logger: log.DefaultNopLogger(),
+	})
 	testenv.Check(t, err)
 	t.Cleanup(client.Close)
 	return App{t: t, client: client}
@@ -56,6 +69,17 @@ func (a App) Consumer(topic, subscription string) pulsar.Consumer {
 	testenv.Check(a.t, err)
 	a.t.Cleanup(consumer.Close)
 	return consumer
+}
+
+// TryConsumer connects a consumer and disconnects it, and returns the broker's refusal, if any.
+func (a App) TryConsumer(topic, subscription string) error {
+	consumer, err := a.client.Subscribe(pulsar.ConsumerOptions{
+		Topic: topic, SubscriptionName: subscription, Type: pulsar.Shared, SubscriptionInitialPosition: pulsar.SubscriptionPositionEarliest,
+	})
+	if err == nil {
+		consumer.Close()
+	}
+	return err
 }
 
 // Drain receives and acknowledges n messages, and disconnects.
