@@ -39,6 +39,10 @@ type NamespaceParameters struct {
 	// +kubebuilder:validation:XValidation:rule="!self",message="Pulsar has no validateProducerName policy; remove the field"
 	// +optional
 	ValidateProducerName *bool `json:"validateProducerName,omitempty"`
+	// If true, each grant on the namespace and its topics that no Grant resource declares is revoked, with an event.
+	// A Grant in any Kubernetes namespace counts, if its config reaches this cluster and allows it.
+	// +optional
+	ExclusiveGrants bool `json:"exclusiveGrants,omitempty"`
 
 	NamespacePolicies `json:",inline"`
 	Replication       `json:",inline"`

@@ -33,6 +33,16 @@ type SubscriptionParameters struct {
 	// +kubebuilder:validation:MaxProperties=500
 	// +optional
 	Properties map[string]string `json:"properties,omitempty"`
+	// The roles that may attach. Each still needs a grant of consume. Pulsar keeps one list for this subscription name on
+	// all topics of the namespace, so resources with one name share it. Roles that were never declared are left alone.
+	// With no role in the list, every role with consume may attach.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=100
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=512
+	// +listType=set
+	// +optional
+	Roles []string `json:"roles,omitempty"`
 
 	Adoption `json:",inline"`
 	Guard    `json:",inline"`
@@ -50,6 +60,9 @@ type SubscriptionObservation struct {
 	// The declared properties, or all of them for an observer.
 	// +optional
 	Properties map[string]string `json:"properties,omitempty"`
+	// Every role that may attach, whoever listed it. It is empty if the subscription is open to all.
+	// +optional
+	Roles []string `json:"roles,omitempty"`
 }
 
 // SubscriptionSpec is the desired state of a Subscription.

@@ -372,6 +372,11 @@ spec:
                     maxItems: 100
                     minItems: 1
                     type: array
+                  exclusiveGrants:
+                    description: |-
+                      If true, each grant on the namespace and its topics that no Grant resource declares is revoked, with an event.
+                      A Grant in any Kubernetes namespace counts, if its config reaches this cluster and allows it.
+                    type: boolean
                   inactiveTopicPolicies:
                     description: Whether the broker deletes idle topics.
                     properties:

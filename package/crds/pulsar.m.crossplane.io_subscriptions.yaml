@@ -128,6 +128,19 @@ spec:
                     description: Whether its position is kept in step across clusters.
                       Removing the field sets false.
                     type: boolean
+                  roles:
+                    description: |-
+                      The roles that may attach. Each still needs a grant of consume. Pulsar keeps one list for this subscription name on
+                      all topics of the namespace, so resources with one name share it. Roles that were never declared are left alone.
+                      With no role in the list, every role with consume may attach.
+                    items:
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    maxItems: 100
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: set
                   topic:
                     description: The topic, as tenant/namespace/topic with an optional
                       scheme.
@@ -308,6 +321,12 @@ spec:
                   replicated:
                     description: Whether its position is kept in step across clusters.
                     type: boolean
+                  roles:
+                    description: Every role that may attach, whoever listed it. It
+                      is empty if the subscription is open to all.
+                    items:
+                      type: string
+                    type: array
                 type: object
               conditions:
                 description: Conditions of the resource.
