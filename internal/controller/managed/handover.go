@@ -3,7 +3,6 @@ package managed
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -37,9 +36,6 @@ func (p *pass) release(ctx context.Context) (stays bool, err error) {
 	return stays, err
 }
 
-// successorPatience is how long a resource that deletes nothing waits for a successor whose references do not resolve yet.
-const successorPatience = 30 * time.Second
-
 // transferOwnership passes the owned fields to the successor of a resource that is removed without
 // deleting its external resource, and for which Connect is therefore never called.
 func (p *pass) transferOwnership(ctx context.Context) (err error) {
@@ -55,7 +51,7 @@ func (p *pass) transferOwnership(ctx context.Context) (err error) {
 		}
 	}
 	switch why := reason.Of(err); {
-	case why == v1alpha1.ReasonDeletionBlocked && time.Since(p.mg.GetDeletionTimestamp().Time) < successorPatience:
+	case why == v1alpha1.ReasonDeletionBlocked && ownership.AwaitsSuccessor(p.mg, p.started):
 	case why != "" && p.connection == nil:
 		return nil
 	}
@@ -82,16 +78,14 @@ func (p *pass) namesTheSame(ctx context.Context, other v1alpha1.Resource) (bool,
 // handOver gives the successor the pin, so that adoptionPolicy lets it in, and the record of owned fields, so that
 // it un-sets what it does not declare. With the finalizer it passes both on in turn, even if it is deleted at once.
 func (p *pass) handOver(ctx context.Context, claim ownership.Claim, successor v1alpha1.Resource) error {
-	// A record that cannot be read has nothing to pass on.
-	mine, _ := converge.OwnedFields(p.mg)
+	mine, marked := ownership.PassedOn(p.before)
 	its, _ := converge.OwnedFields(successor)
 	var consequence string
 	if len(mine) > 0 {
 		consequence = ", which un-sets the fields that it does not declare"
 	}
-	// A successor that arrives while the deletion waits is no rename, so nobody has asked for those un-sets.
-	if marked := mine.HandedOver(); deletionHasWaited(p.before) && len(marked) > len(mine) {
-		mine, consequence = marked, consequence+", unless that would lose messages"
+	if marked {
+		consequence += ", unless that would lose messages"
 	}
 	pin := claim.Pin(true, append(mine, its...))
 	err := p.patchMetadata(ctx, successor, func(o metav1.Object) {
@@ -110,10 +104,4 @@ func (p *pass) handOver(ctx context.Context, claim ownership.Claim, successor v1
 		p.event(corev1.EventTypeNormal, eventHandedOver, "Did not delete %s, but handed it over to %s %s%s", claim.Name, p.kind.Name, successor.GetName(), consequence)
 	}
 	return err
-}
-
-// deletionHasWaited reports whether an earlier reconcile of a deleted resource could not finish, whatever the cause.
-func deletionHasWaited(mg v1alpha1.Resource) bool {
-	ready := mg.GetCondition(xpv2.TypeReady)
-	return isBlocked(mg) || ready.Status == corev1.ConditionFalse && ready.ObservedGeneration == mg.GetGeneration()
 }

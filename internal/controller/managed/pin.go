@@ -3,7 +3,6 @@ package managed
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
@@ -56,7 +55,7 @@ func (p *pass) checkOwner(ctx context.Context) error {
 	if claim.IsPinned(p.mg) {
 		p.mg.SetPin(claim.Pin(false, p.subject.Owned))
 	}
-	p.maySucceed = owner.GetNamespace() == p.mg.GetNamespace() && time.Since(p.mg.GetCreationTimestamp().Time) < p.Order.MaxDelay()
+	p.maySucceed = ownership.MaySucceed(p.mg, owner, p.started, p.Order.MaxDelay())
 	// A deleted owner may be asleep for all of its deletionDelay, and would hand over only then.
 	if meta.WasDeleted(owner) && owner.GetNamespace() == p.mg.GetNamespace() {
 		queue.Add(p.queue, owner, queue.PriorityRetry)
