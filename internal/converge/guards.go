@@ -44,6 +44,22 @@ func (g Guards) Delay() (time.Duration, error) {
 	return time.Duration(seconds) * time.Second, nil
 }
 
+// DelayWith returns how long a deleted resource waits. One with no deletionDelay of its own waits as long as any of
+// the grants and subscriptions that would be deleted with it. Those of another Kubernetes namespace have no say.
+func DelayWith(mg v1alpha1.Resource, config v1alpha1.Safeguards, inside []v1alpha1.Resource) (time.Duration, error) {
+	longest, err := GuardsOf(mg, config).Delay()
+	if err != nil || mg.Identity().DeletionDelay != nil {
+		return longest, err
+	}
+	for _, other := range inside {
+		if other.GetNamespace() == mg.GetNamespace() {
+			delay, _ := GuardsOf(other, v1alpha1.Safeguards{}).Delay() // That resource reports its own fault.
+			longest = max(longest, delay)
+		}
+	}
+	return longest, nil
+}
+
 // Lowered describes each guard that is weaker in next. The changes have nothing to apply.
 func (g Guards) Lowered(next Guards) (changes []Change) {
 	add := func(lower bool, field, found, wanted, danger string) {

@@ -83,6 +83,8 @@ func TestARemovedResourceIsADeletionUnlessAnotherTakesOver(t *testing.T) {
 	removing(manifest("Topic", "orders", orders)).exits(1, "1 to delete").prints("- Topic persistent://"+tenant+"/shop/orders\n", "held now: deletion waits because", "billing")
 	removing(manifest("Topic", "orders", orders+", deletionGuard: None")).exits(1).prints("nothing holds it now\n")
 	removing(manifest("Topic", "empty", "namespaceRef: {name: shop}, deletionDelay: 1h")).exits(1).prints("nothing holds it now but the deletionDelay of 1h")
+	removing(manifest("Topic", "empty", "namespaceRef: {name: shop}") + "\n---\n" + manifest("Grant", "ops", "topic: $T/shop/empty, role: ops, actions: [consume], deletionDelay: 2h")).
+		exits(1).prints("nothing holds it now but the deletionDelay of 2h")
 	paused := strings.Replace(manifest("Topic", "orders", orders+", deletionGuard: None"), `{name: "orders"}`, `{name: orders, annotations: {crossplane.io/paused: "true"}}`, 1)
 	removing(paused).exits(1).prints("held now: the resource is paused")
 	removing(manifest("Subscription", "billing", "topic: $T/shop/orders")).exits(1).prints("the subscription has backlog")

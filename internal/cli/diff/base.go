@@ -18,6 +18,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/ownership"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/kinds"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 
 func kindOf(r *files.Resource) *converge.Kind { return kinds.All.Of(r.Object) }
@@ -94,10 +95,9 @@ func (c *comparison) foreseeDeletion(ctx context.Context) error {
 		return nil
 	}
 	c.Deletion.Risk, c.Deletion.Note = fmt.Sprintf("the %s is deleted from Pulsar", noun), "nothing holds it now"
-	guards := converge.GuardsOf(mg, c.safeguards())
-	delay, _ := guards.Delay()
+	delay, _ := converge.DelayWith(mg, c.safeguards(), c.run.inside[c.resource.Name])
 	if delay > 0 {
-		c.Deletion.Note = "nothing holds it now but the deletionDelay of " + guards.DeletionDelay.Text
+		c.Deletion.Note = "nothing holds it now but the deletionDelay of " + policy.FormatDuration(int64(delay.Seconds()), policy.Seconds).Text
 	}
 	if meta.IsPaused(mg) {
 		c.Deletion.Held, c.Deletion.Note = "the resource is paused", ""

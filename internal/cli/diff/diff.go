@@ -13,6 +13,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"golang.org/x/sync/errgroup"
 
+	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/files"
 	"github.com/provider-pulsar/provider-pulsar/internal/cli/manifest"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
@@ -42,6 +43,8 @@ type run struct {
 	created map[pulsar.Name]bool
 	// namespaces has an entry for each Pulsar namespace that a resource is, or is in.
 	namespaces map[pulsar.Name]*namespace
+	// inside has the resources of the base that stand for a grant or a subscription, by its topic and by its namespace.
+	inside map[pulsar.Name][]api.Resource
 }
 
 // Run compares the provider's resources among documents, which take the place of those in base. It fails only
@@ -172,6 +175,14 @@ func (r *run) prepare() (comparisons []*comparison) {
 		for _, c := range all {
 			if c != owner {
 				c.fail(fmt.Errorf("it names the same %s as %s", strings.ToLower(c.Kind), owner.resource.Document))
+			}
+		}
+	}
+	r.inside = map[pulsar.Name][]api.Resource{}
+	for _, resource := range r.base.Resources {
+		if name := resource.Name; name.Local != "" && r.Picks(resource) && !converge.IsObserver(resource.Object) {
+			for _, container := range slices.Compact([]pulsar.Name{name.Parent(), name.InNamespace()}) {
+				r.inside[container] = append(r.inside[container], resource.Object)
 			}
 		}
 	}

@@ -17,12 +17,11 @@ import (
 
 // delayEnd returns when a deleted resource may begin to delete. That is the zero time if it has no delay.
 func (p *pass) delayEnd(ctx context.Context) (time.Time, error) {
-	delay, err := converge.GuardsOf(p.mg, v1alpha1.Safeguards{DeletionDelay: p.config.DeletionDelay}).Delay()
-	if err == nil && p.mg.Identity().DeletionDelay == nil {
-		var inside time.Duration
-		inside, err = p.delayInside(ctx)
-		delay = max(delay, inside)
+	inside, err := p.inside(ctx)
+	if err != nil {
+		return time.Time{}, err
 	}
+	delay, err := converge.DelayWith(p.mg, v1alpha1.Safeguards{DeletionDelay: p.config.DeletionDelay}, inside)
 	if err != nil || delay == 0 {
 		// The API server's clock may be ahead of this one.
 		return time.Time{}, err
@@ -30,22 +29,20 @@ func (p *pass) delayEnd(ctx context.Context) (time.Time, error) {
 	return p.mg.GetDeletionTimestamp().Add(delay), nil
 }
 
-// delayInside returns the longest delay that is set on what would be deleted with this resource, such as a
-// topic's grants. Another Kubernetes namespace has no say in it.
-func (p *pass) delayInside(ctx context.Context) (longest time.Duration, _ error) {
+// inside returns the resources beside this one whose grants and subscriptions would be deleted with it.
+func (p *pass) inside(ctx context.Context) (inside []v1alpha1.Resource, _ error) {
 	for _, kind := range kinds.All {
-		inside, err := p.list(ctx, kind.Name, client.InNamespace(p.mg.GetNamespace()), client.MatchingFields{byContainer: p.subject.Name.String()})
+		found, err := p.list(ctx, kind.Name, client.InNamespace(p.mg.GetNamespace()), client.MatchingFields{byContainer: p.subject.Name.String()})
 		if err != nil && !kmeta.IsNoMatchError(err) {
-			return 0, err
+			return nil, err
 		}
-		for _, other := range inside {
+		for _, other := range found {
 			if ownership.IsOwner(other) && ownership.PinnedCluster(other) == p.config.ClusterID && ownership.PinnedName(kind, other).Local != "" {
-				delay, _ := converge.GuardsOf(other, v1alpha1.Safeguards{}).Delay() // That resource reports its own fault.
-				longest = max(longest, delay)
+				inside = append(inside, other)
 			}
 		}
 	}
-	return longest, nil
+	return inside, nil
 }
 
 // awaitDelay fails until the deletionDelay has passed.
