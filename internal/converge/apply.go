@@ -190,7 +190,7 @@ func (a *Applier) admit(ctx context.Context, stage Stage, c Change, o *Outcome) 
 	if _, toCome := o.Remaining[partlyLoosens]; toCome && c.Policy != nil && !loosensRetention(c) {
 		// The broker would refuse a quota that fits only under the new retention.
 		if clash := c.Check(ctx, nil); clash != nil {
-			return reason.New(v1alpha1.ReasonRefused, "%w", clashError{clash})
+			return clash
 		}
 	}
 	switch {

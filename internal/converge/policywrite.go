@@ -31,7 +31,7 @@ func (c *Comparison) Change(change policy.Change) Change {
 		}
 		if pulsar.Status(err) == http.StatusPreconditionFailed {
 			if clash := c.clash(ctx, change, nil); clash != nil {
-				return reason.New(v1alpha1.ReasonRefused, "%w", clashError{clash})
+				return clash
 			}
 		}
 		return c.Explain(change.Row, c.Name, err)
@@ -63,6 +63,7 @@ func (c *Comparison) write(ctx context.Context, w *Writer, change policy.Change)
 	})
 }
 
+// A clashError says that a quota does not fit under a retention.
 type clashError struct{ error }
 
 // clash finds the retention or quota, perhaps inherited, for which the broker refuses a change. made has values that it does not hold yet.
@@ -85,5 +86,8 @@ func (c *Comparison) clash(ctx context.Context, change policy.Change, made polic
 	if c.Name != namespace {
 		inherited = after(policy.Namespace, namespace, c.Scope.Upcoming(namespace))
 	}
-	return change.Explain(own, inherited, namespace.String())
+	if err := change.Explain(own, inherited, namespace.String()); err != nil {
+		return reason.New(v1alpha1.ReasonRefused, "%w", clashError{err})
+	}
+	return nil
 }
