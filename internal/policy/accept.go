@@ -67,9 +67,9 @@ func expiryClauses(_, after Value) clauses {
 
 // retentionClauses asks only for the sides that tighten.
 func retentionClauses(before, after Value) clauses {
-	now := decode[retentionWire](after)
+	now := decode[Retention](after)
 	if now.off() {
-		now = retentionWire{}
+		now = Retention{}
 	}
 	time := equals("retentionTime", duration(Minutes), now.Minutes, func(a api.AcceptLoss) *api.Duration { return a.RetentionTime })
 	size := equals("retentionSize", size(Mebibytes), now.Mebibytes, func(a api.AcceptLoss) *api.Size { return a.RetentionSize })

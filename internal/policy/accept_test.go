@@ -10,7 +10,7 @@ import (
 )
 
 func TestAcceptLossCoversOneValueHoweverItIsWritten(t *testing.T) {
-	keep := func(minutes, mebibytes int64) Value { return encode(retentionWire{minutes, mebibytes}) }
+	keep := func(minutes, mebibytes int64) Value { return encode(Retention{minutes, mebibytes}) }
 	quota := func(bytes, seconds int64, action string) Value { return encode(quotaWire{bytes, seconds, action}) }
 	idle := func(mode, seconds string) string {
 		return "inactiveTopicPolicies: {deleteWhileInactive: true, inactiveTopicDeleteMode: " + mode + ", maxInactiveDurationInSeconds: " + seconds + "}"
@@ -72,7 +72,7 @@ func TestAcceptLossCoversOneValueHoweverItIsWritten(t *testing.T) {
 }
 
 func TestAnUnreadableDefaultIsNoRiskWhereNothingIsKept(t *testing.T) {
-	if risk := Topic.Row(retentionRow).Risk(encode(retentionWire{}), ""); risk != "" {
+	if risk := Topic.Row(retentionRow).Risk(encode(Retention{}), ""); risk != "" {
 		t.Errorf("got %q", risk)
 	}
 }

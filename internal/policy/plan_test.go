@@ -185,7 +185,7 @@ func TestAnyValidRetentionAndQuotaCanFollowAnyOther(t *testing.T) {
 		for {
 			v := Values{retentionRow: "", sizeQuotaRow: "", timeQuotaRow: ""}
 			if random.IntN(4) > 0 {
-				v[retentionRow] = encode(retentionWire{pick(1), pick(1)})
+				v[retentionRow] = encode(Retention{pick(1), pick(1)})
 			}
 			for _, row := range []string{sizeQuotaRow, timeQuotaRow} {
 				q := quotaWire{pick(1 << 20), pick(60), "producer_exception"}

@@ -9,7 +9,8 @@ import (
 	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 )
 
-type retentionWire struct {
+// Retention is a retention policy in the form that the broker takes and shows.
+type Retention struct {
 	Minutes   int64 `json:"retentionTimeInMinutes"`
 	Mebibytes int64 `json:"retentionSizeInMB"`
 }
@@ -18,9 +19,9 @@ var retention = Row{
 	Name: retentionRow, Fields: []string{"retentionTime", "retentionSize"},
 	Notes:     Notes{Unit: "minutes and MiB", Zero: "keeps nothing; both sides are then 0", Unlimited: "no limit on that side"},
 	want:      wantRetention,
-	normalise: through[retentionWire],
+	normalise: through[Retention],
 	show: func(v Value, s Spec) {
-		w := decode[retentionWire](v)
+		w := decode[Retention](v)
 		s.RetentionTime, s.RetentionSize = FormatDuration(w.Minutes, Minutes), FormatSize(w.Mebibytes, Mebibytes)
 	},
 }
@@ -29,7 +30,7 @@ func wantRetention(s Spec) (Value, error) {
 	if s.RetentionTime == nil && s.RetentionSize == nil {
 		return "", nil
 	}
-	w := retentionWire{Unlimited, Unlimited}
+	w := Retention{Unlimited, Unlimited}
 	var err error
 	if s.RetentionTime != nil {
 		if w.Minutes, err = ParseDuration(*s.RetentionTime, Minutes); err != nil {
@@ -45,7 +46,7 @@ func wantRetention(s Spec) (Value, error) {
 		if s.RetentionTime != nil && s.RetentionSize != nil {
 			return "", errors.New("retentionTime and retentionSize: 0 turns retention off, so it needs 0 or nothing on the other side; use -1 for no limit")
 		}
-		w = retentionWire{}
+		w = Retention{}
 	}
 	return encode(w), nil
 }
@@ -113,7 +114,7 @@ func quota[S any](name string, c codec[S, int64], at func(Spec) **S, limit func(
 
 // excess returns the retention field that a quota reaches or exceeds, with both values. The broker refuses such a pair.
 func excess(quota, retention Value) (field, kept, limit string) {
-	q, r := decode[quotaWire](quota), decode[retentionWire](retention)
+	q, r := decode[quotaWire](quota), decode[Retention](retention)
 	switch {
 	case r.Mebibytes > 0 && q.Bytes>>20 >= r.Mebibytes:
 		return "retentionSize", FormatSize(r.Mebibytes, Mebibytes).Text, FormatSize(q.Bytes, Bytes).Text

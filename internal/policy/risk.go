@@ -59,7 +59,7 @@ type risk struct {
 }
 
 var risks = map[string]risk{
-	retentionRow: {shorterRetention, retentionClauses, encode(retentionWire{}), encode(retentionWire{})},
+	retentionRow: {shorterRetention, retentionClauses, encode(Retention{}), encode(Retention{})},
 	ttlRow:       {shorterTTL, ttlClauses, "1", "0"},
 	expiryRow:    {earlierExpiry, expiryClauses, "1", "0"},
 	sizeQuotaRow: {evictsBySize, sizeQuotaClauses, encode(quotaWire{0, Unlimited, eviction}), stockQuota},
@@ -120,10 +120,10 @@ func earlierExpiry(before, after Value) Cut {
 	return Cut{Of: Unattended, sentence: "subscriptions unused for " + FormatDuration(expiry, Minutes).Text + " are deleted, with their backlog"}
 }
 
-func (w retentionWire) off() bool { return w.Minutes == 0 || w.Mebibytes == 0 }
+func (w Retention) off() bool { return w.Minutes == 0 || w.Mebibytes == 0 }
 
 func shorterRetention(before, after Value) Cut {
-	was, now := decode[retentionWire](cmp.Or(before, encode(retentionWire{Unlimited, Unlimited}))), decode[retentionWire](after)
+	was, now := decode[Retention](cmp.Or(before, encode(Retention{Unlimited, Unlimited}))), decode[Retention](after)
 	switch {
 	case was.off():
 		return Cut{}
@@ -208,7 +208,7 @@ func BrokerDefaults(settings map[string]string) Values {
 		quota.Bytes = int64(gibibytes * (1 << 30))
 	}
 	return Values{
-		retentionRow: encode(retentionWire{number("defaultRetentionTimeInMinutes"), number("defaultRetentionSizeInMB")}),
+		retentionRow: encode(Retention{number("defaultRetentionTimeInMinutes"), number("defaultRetentionSizeInMB")}),
 		ttlRow:       encode(number("ttlDurationDefaultInSeconds")),
 		expiryRow:    encode(number("subscriptionExpirationTimeMinutes")),
 		sizeQuotaRow: encode(quota.only(quotaBytes)),

@@ -3,7 +3,7 @@ package policy
 import "testing"
 
 func TestRiskNamesWhatAChangeCouldLose(t *testing.T) {
-	keep := func(minutes, mebibytes int64) Value { return encode(retentionWire{minutes, mebibytes}) }
+	keep := func(minutes, mebibytes int64) Value { return encode(Retention{minutes, mebibytes}) }
 	quota := func(bytes, seconds int64, action string) Value { return encode(quotaWire{bytes, seconds, action}) }
 	idle := func(seconds int32, mode string) Value { return encode(inactiveWire{mode, seconds, true}) }
 	const hold, caughtUp = "producer_request_hold", "delete_when_subscriptions_caught_up"
@@ -52,7 +52,7 @@ func TestBrokerDefaultsAreReadInTheRowsOwnForm(t *testing.T) {
 		"brokerDeleteInactiveTopicsFrequencySeconds": "60", "brokerDeleteInactiveTopicsMaxInactiveDurationSeconds": "",
 	})
 	for row, want := range map[string]Value{
-		retentionRow: encode(retentionWire{60, -1}),
+		retentionRow: encode(Retention{60, -1}),
 		ttlRow:       "30",
 		sizeQuotaRow: encode(quotaWire{3 << 29, -1, eviction}),
 		InactiveRow:  encode(inactiveWire{keepIdle.Mode, 60, true}),

@@ -243,3 +243,16 @@ func TestUnlimitedRetentionSparesAnIdleTopic(t *testing.T) {
 	expectNoEvent(t, orders.WaitReady().Reconcile(2), "ChangeHeld")
 	s.app.ExpectStored(s.shop+"/orders", stored)
 }
+
+func TestAGlobalRetentionOverridesTheNamespacesUnlimitedOne(t *testing.T) {
+	s := newScene(t)
+	orders := s.topic("orders", "")
+	s.admin.Post("namespaces/"+s.shop+"/retention", forever)
+	s.admin.Post(s.path("orders", "retention?isGlobal=true"), `{"retentionTimeInMinutes":60,"retentionSizeInMB":-1}`)
+	s.admin.WaitFor(s.path("orders", "retention?isGlobal=true"), "retentionTimeInMinutes: 60")
+	s.publish("orders", stored, 1)
+
+	orders.Edit("inactiveTopicPolicies: {deleteWhileInactive: true, inactiveTopicDeleteMode: delete_when_no_subscriptions, maxInactiveDurationInSeconds: 1}")
+	waitHeld(t, orders, "about 55 messages")
+	s.app.ExpectStored(s.shop+"/orders", stored)
+}

@@ -17,6 +17,7 @@ import (
 type partition struct {
 	reader pulsar.Reader
 	name   pulsar.Name
+	topic  *wholeTopic
 	cut    policy.Cut
 	// oldest is the time before which the cut's Age spares no message.
 	oldest time.Time
@@ -79,7 +80,7 @@ func (p *partition) measure(ctx context.Context) (loss Loss, err error) {
 	case policy.Stored:
 		loss.Entries, err = p.outside(ctx)
 	case policy.Unsubscribed, policy.CaughtUp:
-		if p.idle() && !p.retainedForever(ctx) {
+		if p.idle() && !p.topic.retainedForever() {
 			loss.Entries = held
 		}
 	case policy.Copies:
@@ -175,14 +176,6 @@ func (p *partition) idle() bool {
 		}
 	}
 	return len(p.stats.Publishers) == 0
-}
-
-// retainedForever reports whether the partition is known to have no retention time, which keeps the broker from deleting it.
-func (p *partition) retainedForever(ctx context.Context) bool {
-	retention, err := pulsar.Require[struct {
-		Minutes int64 `json:"retentionTimeInMinutes"`
-	}](ctx, p.reader, topicOf(p.name).Path("retention")+"?applied=true")
-	return err == nil && retention.Minutes < 0
 }
 
 // copies returns what is still to be replicated to the cut's clusters. With nothing on its way, it takes each

@@ -63,7 +63,7 @@ func (s *Survey) Run(ctx context.Context, r pulsar.Reader, budget time.Duration)
 		return Verdict{}, err
 	}
 	s.unread = nil
-	m := measurement{Survey: s, reader: r, cut: s.Row.Cut(s.Before, s.After), inherits: map[pulsar.Name]func() (bool, error){}}
+	m := measurement{Survey: s, reader: r, cut: s.Row.Cut(s.Before, s.After), topics: map[pulsar.Name]*wholeTopic{}}
 	cleared := map[pulsar.Name]bool{}
 	losses := map[string]*Loss{}
 	for left := patience; len(pending) > 0; {
@@ -169,8 +169,27 @@ type measurement struct {
 
 	reader pulsar.Reader
 	cut    policy.Cut
-	// inherits asks once for all the partitions of a topic.
-	inherits map[pulsar.Name]func() (bool, error)
+	topics map[pulsar.Name]*wholeTopic
+}
+
+// A wholeTopic asks once, and only if there is a need, what is the same for all the partitions of a topic.
+type wholeTopic struct {
+	inherits func() (bool, error)
+	// retainedForever reports whether it is known to have no retention time, which keeps the broker from deleting it.
+	retainedForever func() bool
+}
+
+func (m *measurement) whole(ctx context.Context, name pulsar.Name) *wholeTopic {
+	if m.topics[name] == nil {
+		m.topics[name] = &wholeTopic{
+			inherits: sync.OnceValues(func() (bool, error) { return m.inheritedBy(ctx, m.reader, name) }),
+			retainedForever: sync.OnceValue(func() bool {
+				kept, err := RetentionInForce(ctx, m.reader, name)
+				return err == nil && kept.Minutes < 0
+			}),
+		}
+	}
+	return m.topics[name]
 }
 
 // all measures partitions at once. Beside an error, it returns what the others would lose.
@@ -178,13 +197,9 @@ func (m *measurement) all(ctx context.Context, names []pulsar.Name) ([]Loss, err
 	losses, errs := make([]Loss, len(names)), make([]error, len(names))
 	var running sync.WaitGroup
 	for i, name := range names {
-		topic := topicOf(name)
-		if m.inherits[topic] == nil {
-			m.inherits[topic] = sync.OnceValues(func() (bool, error) { return m.inheritedBy(ctx, m.reader, topic) })
-		}
-		inherits := m.inherits[topic]
+		topic := m.whole(ctx, topicOf(name))
 		running.Go(func() {
-			if losses[i], errs[i] = m.one(ctx, name, inherits); errs[i] != nil {
+			if losses[i], errs[i] = m.one(ctx, name, topic); errs[i] != nil {
 				losses[i], errs[i] = Loss{}, fmt.Errorf("%s: %w", name, errs[i])
 			}
 		})
@@ -194,14 +209,14 @@ func (m *measurement) all(ctx context.Context, names []pulsar.Name) ([]Loss, err
 }
 
 // one loads a partition only if nothing cheaper rules out a loss.
-func (m *measurement) one(ctx context.Context, name pulsar.Name, inherits func() (bool, error)) (Loss, error) {
-	p := partition{reader: m.reader, name: name, cut: m.cut, oldest: time.Now().Add(-m.cut.Age)}
+func (m *measurement) one(ctx context.Context, name pulsar.Name, topic *wholeTopic) (Loss, error) {
+	p := partition{reader: m.reader, name: name, topic: topic, cut: m.cut, oldest: time.Now().Add(-m.cut.Age)}
 	// The metadata only saves loading, and fails on a partition that is missing or lacks its offloader.
 	var err error
 	if p.metadata, err = pulsar.Require[metadata](ctx, m.reader, name.Path("internal-info")); err == nil && p.spared() {
 		return Loss{}, nil
 	}
-	if reached, err := inherits(); err != nil || !reached {
+	if reached, err := topic.inherits(); err != nil || !reached {
 		return Loss{}, err
 	}
 	if p.ledgers, err = readLedgers(ctx, m.reader, name); err != nil {

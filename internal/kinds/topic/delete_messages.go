@@ -5,11 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge/loss"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 
 const adviceDiscard = "Set deletionGuard: Clients to discard the messages"
@@ -47,9 +48,9 @@ func readContents(ctx context.Context, c pulsar.Direct, topic pulsar.Name, count
 		})
 	}
 	if messagesMatter && slices.ContainsFunc(found.ledgers, func(l ledger) bool { return l.Entries > 0 }) {
-		if kept, err := retentionInForce(ctx, c, topic); err != nil {
+		if kept, err := loss.RetentionInForce(ctx, c, topic); err != nil {
 			found.retained = &obstacle{fmt.Errorf("messages are stored and the retention in force cannot be read: %w", err), adviceDiscard}
-		} else if kept != (retention{}) {
+		} else if kept != (policy.Retention{}) {
 			found.retained = &obstacle{errors.New("messages are stored under the retention in force"), "Wait for them to expire, or set deletionGuard: Clients to discard them"}
 		}
 	}
@@ -128,30 +129,4 @@ func (c contents) consumers() *obstacle {
 		return nil
 	}
 	return &obstacle{fmt.Errorf("a consumer is connected (%s)", converge.Some(consumed)), converge.AdviceDisconnect}
-}
-
-type retention struct {
-	Minutes int64 `json:"retentionTimeInMinutes"`
-	MiB     int64 `json:"retentionSizeInMB"`
-}
-
-// retentionInForce asks each level in turn. applied=true alone would miss a geo-replicated topic policy.
-func retentionInForce(ctx context.Context, c pulsar.Direct, topic pulsar.Name) (retention, error) {
-	own := topic.Path("retention")
-	for _, path := range []string{own, own + "?isGlobal=true", own + "?applied=true", topic.InNamespace().Path("retention")} {
-		set, err := pulsar.Get[*retention](ctx, c, path)
-		switch {
-		case pulsar.Status(err) == http.StatusMethodNotAllowed: // Topic policies are off.
-		case err != nil:
-			return retention{}, err
-		case set != nil:
-			return *set, nil
-		}
-	}
-	// Only a superuser may read this.
-	broker, err := pulsar.Require[struct {
-		Minutes int64 `json:"defaultRetentionTimeInMinutes,string"`
-		MiB     int64 `json:"defaultRetentionSizeInMB,string"`
-	}](ctx, c, pulsar.Path("brokers", "configuration", "runtime"))
-	return retention(broker), err
 }

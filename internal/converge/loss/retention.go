@@ -1,0 +1,30 @@
+package loss
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/policy"
+)
+
+// RetentionInForce asks each level in turn, since applied=true alone would miss a global topic policy.
+func RetentionInForce(ctx context.Context, r pulsar.Reader, topic pulsar.Name) (policy.Retention, error) {
+	own := topic.Path("retention")
+	for _, path := range []string{own, own + "?isGlobal=true", own + "?applied=true", topic.InNamespace().Path("retention")} {
+		set, err := pulsar.Get[*policy.Retention](ctx, r, path)
+		switch {
+		case pulsar.Status(err) == http.StatusMethodNotAllowed: // Topic policies are off.
+		case err != nil:
+			return policy.Retention{}, err
+		case set != nil:
+			return *set, nil
+		}
+	}
+	// Only a superuser may read this.
+	broker, err := pulsar.Require[struct {
+		Minutes   int64 `json:"defaultRetentionTimeInMinutes,string"`
+		Mebibytes int64 `json:"defaultRetentionSizeInMB,string"`
+	}](ctx, r, pulsar.Path("brokers", "configuration", "runtime"))
+	return policy.Retention(broker), err
+}
