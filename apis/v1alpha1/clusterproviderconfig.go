@@ -98,6 +98,12 @@ type AllowRule struct {
 	// +kubebuilder:validation:items:Enum=Tenant;Namespace;Topic;Grant;Subscription;Cluster;Sink;Source;Function
 	// +optional
 	Kinds []string `json:"kinds,omitzero"`
+	// Lets these resources be guests on a topic whose Topic lists their Kubernetes namespace in sharedWith, even outside pulsarNamespaces.
+	// +optional
+	SharedTopics bool `json:"sharedTopics,omitempty"`
+	// What they may ask for. If several rules admit a resource, the first gives its limits.
+	// +optional
+	Limits *Limits `json:"limits,omitempty"`
 }
 
 // A ClusterProviderConfig serves the resources that its allow rules admit, from any Kubernetes namespace.

@@ -14,6 +14,8 @@ const (
 	ReasonSecretMissing xpv2.ConditionReason = "SecretMissing"
 	// ReasonNotAllowed means that no allow rule of the ClusterProviderConfig matches.
 	ReasonNotAllowed xpv2.ConditionReason = "NotAllowed"
+	// ReasonOverLimit means that the spec asks for more than the limits of its allow rule permit.
+	ReasonOverLimit xpv2.ConditionReason = "OverLimit"
 	// ReasonReferenceNotReady means that a reference or selector gives no name yet.
 	ReasonReferenceNotReady xpv2.ConditionReason = "ReferenceNotReady"
 	// ReasonNameMismatch means that spec, external name and pin disagree.

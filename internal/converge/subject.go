@@ -8,6 +8,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/limits"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
@@ -32,6 +33,8 @@ type Subject struct {
 	Name pulsar.Name
 	// Owned is the record of the fields that it has declared, as stored.
 	Owned policy.Owned
+	// Limits are those of the allow rule that admits it.
+	Limits limits.Limits
 	// ShowAll has status show every policy that is set, not only the declared ones.
 	ShowAll bool
 	// Protect allows a change that keeps the broker from deleting an idle topic.

@@ -84,6 +84,58 @@ spec:
                         - Function
                         type: string
                       type: array
+                    limits:
+                      description: What they may ask for. If several rules admit a
+                        resource, the first gives its limits.
+                      properties:
+                        deny:
+                          description: |-
+                            The policies of Namespace and Topic that may not be set at all, such as resourceGroup. A nested field or
+                            a property has a dotted path.
+                          items:
+                            maxLength: 511
+                            type: string
+                          maxItems: 128
+                          type: array
+                        max:
+                          additionalProperties:
+                            description: A Bound is a count, a size, a duration or
+                              a rate, as a number or a string.
+                            maxLength: 40
+                            x-kubernetes-int-or-string: true
+                          description: |-
+                            The greatest value of fields of Namespace and Topic, in each field's own units, such as partitions: 16 or
+                            retentionTime: 7d. A nested field has a dotted path, such as publishRate.publishThrottlingRateInMsg.
+                            Unlimited is above every bound.
+                          maxProperties: 128
+                          type: object
+                        requireOwnToken:
+                          description: Whether a Sink, Source or Function must have
+                            a tokenSecretRef, so that it never runs with the provider's
+                            token.
+                          type: boolean
+                        topicName:
+                          description: A regular expression that the whole of a new
+                            topic's short name must match, such as [a-z0-9-]+.
+                          maxLength: 1024
+                          type: string
+                        total:
+                          description: What the Topics of one Kubernetes namespace
+                            may add up to on this cluster.
+                          properties:
+                            partitions:
+                              description: The most partitions. A topic that is not
+                                partitioned counts as one.
+                              format: int32
+                              minimum: 0
+                              type: integer
+                            topics:
+                              description: The most topics.
+                              format: int32
+                              minimum: 0
+                              type: integer
+                          type: object
+                      type: object
                     namespaceSelector:
                       description: Selects the Kubernetes namespaces that the resources
                         may be in.
@@ -141,6 +193,11 @@ spec:
                         type: string
                       maxItems: 256
                       type: array
+                    sharedTopics:
+                      description: Lets these resources be guests on a topic whose
+                        Topic lists their Kubernetes namespace in sharedWith, even
+                        outside pulsarNamespaces.
+                      type: boolean
                   type: object
                 maxItems: 256
                 type: array

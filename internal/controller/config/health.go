@@ -27,6 +27,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/allow"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
@@ -184,7 +185,7 @@ func (c *Config) probe(ctx context.Context) health {
 	}
 	switch {
 	case err == nil && brokerVersion.MatchString(version):
-		return health{reachable: yes, authenticated: yes, version: version, err: checkRules(c.spec.Allow)}
+		return health{reachable: yes, authenticated: yes, version: version, err: allow.Check(c.spec.Allow)}
 	case err == nil:
 		return health{reachable: no, authenticated: unknown, err: reason.New(v1alpha1.ReasonBrokerError, "webServiceURL: what answers there is not Pulsar's admin API")}
 	case pulsar.IsUnauthenticated(err):

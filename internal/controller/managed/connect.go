@@ -78,7 +78,8 @@ func (p *pass) admit(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return p.config.Allow(ctx, p.mg, names...)
+	p.subject.Limits, err = p.config.Admit(ctx, p.mg, names...)
+	return err
 }
 
 func (p *pass) open(ctx context.Context) (err error) {
