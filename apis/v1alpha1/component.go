@@ -50,6 +50,11 @@ type Component struct {
 	// declared are left alone.
 	// +optional
 	Secrets map[string]extv1.JSON `json:"secrets,omitempty"`
+	// A key of a Secret in the resource's namespace, with the Pulsar token that the instances run as. Creates and updates
+	// are sent with it, so its role needs the action sinks, sources or functions on the Pulsar namespace. A changed token
+	// restarts the instances. Without the field, and once it is removed, the worker is given the config's credentials.
+	// +optional
+	TokenSecretRef *xpv2.LocalSecretKeySelector `json:"tokenSecretRef,omitempty"`
 	// Refers to a Topic resource, in place of logTopic.
 	// +optional
 	LogTopicRef *xpv2.NamespacedReference `json:"logTopicRef,omitempty"`

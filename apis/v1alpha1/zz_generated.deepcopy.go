@@ -665,6 +665,11 @@ func (in *Component) DeepCopyInto(out *Component) {
 			(*out)[key] = *val.DeepCopy()
 		}
 	}
+	if in.TokenSecretRef != nil {
+		in, out := &in.TokenSecretRef, &out.TokenSecretRef
+		*out = new(v2.LocalSecretKeySelector)
+		**out = **in
+	}
 	if in.LogTopicRef != nil {
 		in, out := &in.LogTopicRef, &out.LogTopicRef
 		*out = new(v2.NamespacedReference)

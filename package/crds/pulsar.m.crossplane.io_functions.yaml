@@ -810,6 +810,21 @@ spec:
                     format: int64
                     minimum: 0
                     type: integer
+                  tokenSecretRef:
+                    description: |-
+                      A key of a Secret in the resource's namespace, with the Pulsar token that the instances run as. Creates and updates
+                      are sent with it, so its role needs the action sinks, sources or functions on the Pulsar namespace. A changed token
+                      restarts the instances. Without the field, and once it is removed, the worker is given the config's credentials.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        description: Name of the secret.
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
                   topicsPattern:
                     description: Consumes the topics of one namespace that match a
                       regular expression, such as acme/shop/orders-.*. Immutable.

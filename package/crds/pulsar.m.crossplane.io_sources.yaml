@@ -498,6 +498,21 @@ spec:
                     description: The class that encodes messages. Removing the field
                       leaves it as it is.
                     type: string
+                  tokenSecretRef:
+                    description: |-
+                      A key of a Secret in the resource's namespace, with the Pulsar token that the instances run as. Creates and updates
+                      are sent with it, so its role needs the action sinks, sources or functions on the Pulsar namespace. A changed token
+                      restarts the instances. Without the field, and once it is removed, the worker is given the config's credentials.
+                    properties:
+                      key:
+                        type: string
+                      name:
+                        description: Name of the secret.
+                        type: string
+                    required:
+                    - key
+                    - name
+                    type: object
                   topicName:
                     description: The topic to produce to. Removing the field leaves
                       it as it is.
