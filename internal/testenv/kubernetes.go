@@ -67,7 +67,7 @@ func StartKubernetes(t T) *Kubernetes {
 			"--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.0.0.0/24",
 			"--authorization-mode=RBAC",
 			"--token-auth-file=" + file("tokens.csv", fmt.Sprintf("%s,admin,1,system:masters\n%s,provider,2,system:masters\n", adminToken, providerToken)),
-			"--service-account-issuer=test", "--service-account-key-file=" + keyFile, "--service-account-signing-key-file=" + keyFile,
+			"--service-account-issuer=" + k.url, "--service-account-key-file=" + keyFile, "--service-account-signing-key-file=" + keyFile,
 			"--audit-policy-file=" + file("audit.yaml", auditPolicy), "--audit-log-path=" + k.auditLog, "--audit-log-maxsize=100000",
 		},
 		Ready: func() error {

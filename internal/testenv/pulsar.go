@@ -23,6 +23,9 @@ type PulsarOptions struct {
 	Conf Conf
 	// Secure demands a token or a client certificate, checks rights, and opens TLSURL.
 	Secure bool
+	// ServiceAccountsOf has a secure broker also accept that API server's ServiceAccount tokens for the audience
+	// "pulsar". Their role is system:serviceaccount:NAMESPACE:NAME.
+	ServiceAccountsOf *Kubernetes
 	// Worker runs a functions worker, with package management, in a standalone.
 	Worker *Worker
 	// JVM has further flags for Java, which override those chosen for a fast start.
@@ -39,7 +42,8 @@ type Pulsar struct {
 	TLSURL     string // https://, on a secure broker
 	ServiceURL string // pulsar://
 
-	dir string
+	dir      string
+	jvm, env []string
 }
 
 // PulsarAt is a broker that someone else runs. It is for make dev: tests start their own.
@@ -109,12 +113,15 @@ func newBroker(t T, o PulsarOptions, s security) (*Pulsar, Conf) {
 	if o.Secure {
 		p.secure(t, conf)
 	}
+	if o.ServiceAccountsOf != nil {
+		p.trustServiceAccounts(t, o.ServiceAccountsOf, conf)
+	}
 	return p, conf
 }
 
 func (p *Pulsar) launch(t T, ready func() error, args []string) {
 	t.Helper()
-	p.Process = launch(t, Command{Name: "pulsar", Args: java(t, p.dir, args...), Dir: p.dir, Ready: ready})
+	p.Process = launch(t, Command{Name: "pulsar", Args: java(t, p.dir, slices.Concat(p.jvm, args)...), Env: p.env, Dir: p.dir, Ready: ready})
 }
 
 func (p *Pulsar) started() error {
