@@ -86,6 +86,9 @@ func (mg *Namespace) GetChanges() Changes { return mg.Spec.ForProvider.Changes }
 func (mg *Topic) GetChanges() Changes { return mg.Spec.ForProvider.Changes }
 
 // GetDeletionGuard returns the resource's deletionGuard.
+func (mg *Namespace) GetDeletionGuard() DeletionGuard { return mg.Spec.ForProvider.DeletionGuard }
+
+// GetDeletionGuard returns the resource's deletionGuard.
 func (mg *Topic) GetDeletionGuard() DeletionGuard { return mg.Spec.ForProvider.DeletionGuard }
 
 // GetDeletionGuard returns the resource's deletionGuard.

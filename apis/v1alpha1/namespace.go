@@ -43,6 +43,10 @@ type NamespaceParameters struct {
 	// A Grant in any Kubernetes namespace counts, if its config reaches this cluster and allows it.
 	// +optional
 	ExclusiveGrants bool `json:"exclusiveGrants,omitempty"`
+	// What deletion does about the topics that are left. Messages (the default) waits until there is none. Clients and None
+	// delete them as a Topic with that guard would, but wait while one has a Topic resource that is not deleted.
+	// +optional
+	DeletionGuard DeletionGuard `json:"deletionGuard,omitempty"`
 
 	NamespacePolicies `json:",inline"`
 	Replication       `json:",inline"`

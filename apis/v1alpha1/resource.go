@@ -20,6 +20,10 @@ const (
 // Kubernetes namespace, such as a claim. That object also gets the event when a deletion waits.
 const AnnotationReportTo = Group + "/report-to"
 
+// AnnotationSecretTopics may hold a JSON object of further keys for a connection Secret. Each value is the short name
+// of a topic beside the resource's own, such as a dead-letter topic, and the Secret gets its full name.
+const AnnotationSecretTopics = Group + "/secret-topics"
+
 // LabelPublishedBy holds, on a connection Secret, the UID of its managed resource.
 const LabelPublishedBy = Group + "/published-by"
 

@@ -40,6 +40,14 @@ type TopicParameters struct {
 	// Whether status.atProvider.effective shows each policy in force, and where it comes from.
 	// +optional
 	ReportEffectivePolicies bool `json:"reportEffectivePolicies,omitempty"`
+	// Subscriptions on this topic whose backlog is given up once their Subscription resource is deleted, even a guest's.
+	// Such a resource skips its deletionDelay, and waits only for connected consumers. One that is not deleted is left alone.
+	// +kubebuilder:validation:MaxItems=100
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=512
+	// +listType=set
+	// +optional
+	DropSubscriptions []string `json:"dropSubscriptions,omitempty"`
 
 	TopicPolicies `json:",inline"`
 	Replication   `json:",inline"`

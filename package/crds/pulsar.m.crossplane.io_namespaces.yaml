@@ -327,6 +327,15 @@ spec:
                     - message: must be -1, 0, or a duration with the units ms, s,
                         m, h, d or w, such as 7d or 1h30m
                       rule: 'type(self) == int ? (self == 0 || self == -1) : self.matches(''^(-1|0|([0-9]+([.][0-9]+)?(ms|[smhdw]))+)$'')'
+                  deletionGuard:
+                    description: |-
+                      What deletion does about the topics that are left. Messages (the default) waits until there is none. Clients and None
+                      delete them as a Topic with that guard would, but wait while one has a Topic resource that is not deleted.
+                    enum:
+                    - Messages
+                    - Clients
+                    - None
+                    type: string
                   dispatchRate:
                     description: Limits delivery from one topic.
                     properties:

@@ -327,6 +327,17 @@ spec:
                     description: Whether delivery pauses while a subscription has
                       more acknowledgement gaps than can be stored.
                     type: boolean
+                  dropSubscriptions:
+                    description: |-
+                      Subscriptions on this topic whose backlog is given up once their Subscription resource is deleted, even a guest's.
+                      Such a resource skips its deletionDelay, and waits only for connected consumers. One that is not deleted is left alone.
+                    items:
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    maxItems: 100
+                    type: array
+                    x-kubernetes-list-type: set
                   entryFilters:
                     description: The entry filters to run, in order. They must be
                       installed on the broker.
