@@ -27,7 +27,7 @@ type Applier struct {
 	Surveys Surveys
 	// NewFence returns the check that each write of one change must pass.
 	NewFence func() pulsar.Fence
-	// AwaitTurn fails while a risky change of this stage has to wait for other resources.
+	// AwaitTurn fails while a risky change of this stage has to wait for other resources, or a revocation does.
 	AwaitTurn func(ctx context.Context, stage Stage, c Change) error
 	// Replan compares the resource with the broker again, and stores the new plan's record of owned fields.
 	Replan func(ctx context.Context) (Plan, error)
@@ -194,6 +194,8 @@ func (a *Applier) admit(ctx context.Context, stage Stage, c Change, o *Outcome) 
 		}
 	}
 	switch {
+	case c.Revokes:
+		return a.AwaitTurn(ctx, stage, c)
 	case stage == StageLoosen:
 		return nil
 	case o.Remaining.Precedes(stage, c):

@@ -28,6 +28,8 @@ type Kind struct {
 	// Mentions, if set, checks a spec and returns the Pulsar names in it beside the resource's own. The
 	// config must allow them all. It makes no call to Pulsar.
 	Mentions func(ctx context.Context, s *Subject) ([]pulsar.Name, error)
+	// Shares, if set, reports whether a resource declares something that also applies to the others whose names end alike.
+	Shares func(mg v1alpha1.Resource) bool
 	// Bind returns the External of one resource, for the length of one reconcile.
 	Bind func(s *Subject) External
 	// Export, if set, adds a manifest for each external resource of the kind that is x.Name, or is directly on it.

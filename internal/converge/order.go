@@ -29,6 +29,8 @@ type Order struct {
 	edited, editedWithin map[Place]time.Time
 	swept                time.Time
 	upcoming             map[Place]announcement
+	// arrived has when the last new resource came to each Pulsar namespace.
+	arrived map[Place]time.Time
 }
 
 // A Place is a name on a cluster.
@@ -56,6 +58,8 @@ type progress struct {
 	// reconciled is when its last reconcile began, and remaining what that one left to do.
 	reconciled time.Time
 	remaining  Remaining
+	// sightings has its revocations, by their description.
+	sightings map[string]sighting
 }
 
 type announcement struct {

@@ -16,6 +16,9 @@ type Plan struct {
 	Changes []Change
 	// Problems are what no change can fix. They do not hold back the changes.
 	Problems []error
+	// Warnings say what may surprise the resource's owner although nothing is wrong. They become events whenever the status
+	// changes, so a poll need not find those that leave it as it is.
+	Warnings []string
 	// Hidden says why the policies that are not declared could not be shown, if they could not.
 	Hidden error
 	// Unread is true if a policy that decides which messages are kept could not be read this time.
@@ -46,6 +49,11 @@ type Change struct {
 	Warning string
 	// Danger says whom the change can shut out, or what it leaves unprotected. Losing messages is in Effect.
 	Danger string
+	// ReachesOthers is true if the Danger is to other external resources, and so stands even where this one is new.
+	ReachesOthers bool
+	// Revokes is true if the change takes away a grant that no resource declares. It first waits for such a resource
+	// to arrive, and its Danger becomes an event.
+	Revokes bool
 	// Check, if set, says without writing why the broker would refuse the change, once the resource has the policies in made.
 	Check func(ctx context.Context, made policy.Values) error
 	// Apply makes the change and reads it back. Its error need not name the field.

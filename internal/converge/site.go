@@ -26,6 +26,8 @@ type Unexported struct {
 	Name pulsar.Name
 	// Field and Value describe a setting that no spec has a field for. They are empty for a whole external resource.
 	Field, Value string
+	// Audited is true if the kind's Audit reports it, since a manifest can declare it.
+	Audited bool
 }
 
 // IsNamespace reports whether the site is a namespace.

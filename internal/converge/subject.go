@@ -22,6 +22,8 @@ type Scope interface {
 	Secret(ctx context.Context, field string, ref xpv2.LocalSecretKeySelector) (string, error)
 	// Owners returns the resources of a kind, in the resource's Kubernetes namespace, that own a name on its cluster.
 	Owners(ctx context.Context, kind string, name pulsar.Name) ([]v1alpha1.Resource, error)
+	// Peers returns the resources that a query finds. It fails if it cannot tell that they are all.
+	Peers(ctx context.Context, q PeerQuery) ([]Peer, error)
 	// Upcoming returns the policies that a Pulsar namespace is about to get. One that is to be un-set is empty.
 	Upcoming(namespace pulsar.Name) policy.Values
 }

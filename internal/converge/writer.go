@@ -80,6 +80,12 @@ func (w *Writer) Locked(ctx context.Context, name pulsar.Name, write func() erro
 	return w.lockedAfter(ctx, name, 0, write)
 }
 
+// LockedOnceSettled is Locked for a write that replaces what it reads, which the write before it may have changed
+// through another broker.
+func (w *Writer) LockedOnceSettled(ctx context.Context, name pulsar.Name, write func() error) error {
+	return w.lockedAfter(ctx, name, propagation, write)
+}
+
 // lockedAfter is Locked for a write that must leave a pause after the write before it.
 func (w *Writer) lockedAfter(ctx context.Context, name pulsar.Name, pause time.Duration, write func() error) error {
 	free := make(lock, 1)

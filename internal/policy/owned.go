@@ -57,13 +57,23 @@ func (o Owned) Keys(policy string) []string {
 // the policy is declared again or un-set.
 const handedOver = "/handed-over"
 
-// HandedOver returns the record with that mark on each policy that can lose messages.
+// RolesField is a Subscription's list of roles, which is owned role by role. RolesHandedOver is its form of that mark,
+// since a role can have any name.
+const (
+	RolesField      = "roles"
+	RolesHandedOver = "roles-handed-over"
+)
+
+// HandedOver returns the record with that mark on each policy that can lose messages, and on a subscription's roles.
 func (o Owned) HandedOver() Owned {
 	marked := slices.Clone(o)
 	for _, entry := range o {
 		if row := Topic.Row(entry); row != nil && row.Risky() {
 			marked = append(marked, entry+handedOver)
 		}
+	}
+	if o.Has(RolesField) {
+		marked = append(marked, RolesHandedOver)
 	}
 	return marked
 }

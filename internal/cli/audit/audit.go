@@ -146,7 +146,7 @@ func auditKind(ctx context.Context, x *converge.Audit, kind *converge.Kind) erro
 	for _, u := range all {
 		if u.Field == "" {
 			x.ReportUndeclared(kind.Name, u.Name, "")
-		} else {
+		} else if !u.Audited {
 			x.ReportSetting(kind.Name, u.Name, u.Field, u.Value)
 		}
 	}

@@ -96,6 +96,7 @@ func (c *comparison) compare(ctx context.Context) error {
 		err = c.judge(ctx, s, plan)
 	}
 	c.add(c.loweredGuards()...)
+	c.Notes = append(c.Notes, plan.Warnings...)
 	problems := append(plan.Problems, err)
 	for _, f := range c.forecasts {
 		problems = append(problems, f.Refusal)
@@ -162,7 +163,9 @@ func (c *comparison) judge(ctx context.Context, s *converge.Subject, plan conver
 	upcoming := policy.Values{}
 	for _, f := range c.forecasts {
 		if !plan.Exists {
-			f.Found, f.Danger, f.Warning = "", "", ""
+			if f.Found, f.Warning = "", ""; !f.ReachesOthers {
+				f.Danger = ""
+			}
 		}
 		if f.Policy != nil && !f.Refused() {
 			upcoming[f.Policy.Row.Name] = f.Policy.Wanted

@@ -178,7 +178,7 @@ func (s *Set) add(document manifest.Document, object kruntime.Object, base *Set)
 }
 
 func (s *Set) index(r *Resource) {
-	for _, k := range append(selectableBy(r.Object), keyOf(r.Document)) {
+	for _, k := range append(slices.Concat(selectableBy(r.Object), sharedUnder(r)), keyOf(r.Document)) {
 		s.resources.add(k, r)
 	}
 }

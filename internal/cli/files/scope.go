@@ -19,7 +19,7 @@ import (
 
 // Subject returns the Subject of one of the set's resources, with its name and with the files as its Scope. It has no Broker.
 func (s *Set) Subject(r *Resource) *converge.Subject {
-	subject := converge.NewSubject(r.Object, kinds.All, scope{s, r.Object.GetNamespace()})
+	subject := converge.NewSubject(r.Object, kinds.All, scope{s, r, r.Object.GetNamespace()})
 	subject.Name = r.Name
 	return subject
 }
@@ -42,9 +42,10 @@ func (s *Set) name(ctx context.Context, r *Resource) (pulsar.Name, error) {
 	return subject.Name, err
 }
 
-// A scope is the converge.Scope of the resources in one Kubernetes namespace.
+// A scope is the converge.Scope of one resource.
 type scope struct {
 	*Set
+	resource  *Resource
 	namespace string
 }
 

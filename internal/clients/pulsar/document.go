@@ -6,13 +6,15 @@ import (
 	"slices"
 )
 
-// A Document is what a delete needs to know of a namespace's policies.
+// A Document is what a delete or a revocation needs to know of a namespace's policies.
 type Document struct {
 	Replicated []string `json:"replication_clusters"`
 	Allowed    []string `json:"allowed_clusters"`
 	// Deleted is true from the moment that the broker begins to delete the namespace.
 	Deleted bool `json:"deleted"`
 	Auth    struct {
+		// Namespace has the actions of each role on the whole namespace.
+		Namespace map[string][]string `json:"namespace_auth"`
 		// Topics has the actions of each role on each topic.
 		Topics map[string]map[string][]string `json:"destination_auth"`
 	} `json:"auth_policies"`

@@ -17,9 +17,11 @@ const (
 	eventAdopted        = "Adopted"
 	eventClusterChanged = "ClusterChanged"
 	eventDriftRepaired  = "DriftRepaired"
+	eventGrantRevoked   = "GrantRevoked"
 	eventHandedOver     = "HandedOver"
 	eventRiskyChange    = "RiskyChange"
 	eventRecreated      = "Recreated"
+	eventSharedSetting  = "SharedSetting"
 	eventUpdated        = "UpdatedExternalResource"
 )
 
@@ -27,8 +29,11 @@ func (p *pass) event(eventType, why, format string, args ...any) {
 	p.events.Event(p.mg, eventType, why, p.subject.Clean(fmt.Sprintf(format, args...)))
 }
 
-// warn records a problem when it is new.
+// warn records the plan's warnings, and a problem when it is new. It is called only when the status has changed.
 func (p *pass) warn() {
+	for _, warning := range p.plan.Warnings {
+		p.event(corev1.EventTypeWarning, eventSharedSetting, "%s", warning)
+	}
 	now, last := p.mg.GetCondition(xpv2.TypeReady), p.before.GetCondition(xpv2.TypeReady)
 	if p.err == nil || now.Reason == v1alpha1.ReasonChangePending || now.Reason == last.Reason && now.Message == last.Message {
 		return

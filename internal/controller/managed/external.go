@@ -34,6 +34,9 @@ func (p *pass) observe(ctx context.Context) error {
 	if err := p.checkOwner(ctx); err != nil {
 		return err
 	}
+	if len(p.before.ManagedStatus().Conditions) == 0 {
+		p.Order.Arrived(p.party().Place)
+	}
 	if p.kind.KeepsMessages && !converge.WasReady(p.mg) && !converge.IsObserver(p.mg) {
 		p.Order.Edited(p.party())
 	}
@@ -156,6 +159,7 @@ func (p *pass) update(ctx context.Context) error {
 	outcome := p.apply(ctx, p.plan)
 	p.report(outcome.Made)
 	p.announce(slices.Concat(outcome.Made, outcome.Unsure))
+	p.recordRevocations(ctx, outcome)
 	return p.conclude(ctx, outcome)
 }
 

@@ -85,7 +85,7 @@ func (p *pass) handOver(ctx context.Context, claim ownership.Claim, successor v1
 		consequence = ", which un-sets the fields that it does not declare"
 	}
 	if marked {
-		consequence += ", unless that would lose messages"
+		consequence += ", unless that would lose messages or open a subscription"
 	}
 	pin := claim.Pin(true, append(mine, its...))
 	err := p.patchMetadata(ctx, successor, func(o metav1.Object) {

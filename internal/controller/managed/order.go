@@ -7,9 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	kmeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -34,6 +31,9 @@ func (p *pass) party() converge.Party {
 
 // awaitTurn fails while a risky change has to wait for the edits of the resources around this one.
 func (p *pass) awaitTurn(ctx context.Context, stage converge.Stage, change converge.Change) error {
+	if change.Revokes {
+		return p.awaitGrace(change)
+	}
 	related, err := p.related(ctx)
 	if err != nil {
 		return err
@@ -58,7 +58,9 @@ func (p *pass) awaitTurn(ctx context.Context, stage converge.Stage, change conve
 	}
 	for _, kind := range p.relatedKinds() {
 		for namespace := range namespaces {
-			if current, err := p.cacheIsCurrent(ctx, kind.Name, namespace); err != nil {
+			if current, err := p.cacheIsCurrent(ctx, kind.Name, namespace); notActivated(err) {
+				continue
+			} else if err != nil {
 				return err
 			} else if !current {
 				return converge.Pending(change, "the provider to see the latest edits")
@@ -68,8 +70,8 @@ func (p *pass) awaitTurn(ctx context.Context, stage converge.Stage, change conve
 	return nil
 }
 
-// cacheIsCurrent asks the API server whether the cache has every edit of a kind in a Kubernetes namespace. Each
-// kind has its own watch, and after a restart of the API server one can be many seconds behind another.
+// cacheIsCurrent asks the API server whether the cache has every edit of a kind in a Kubernetes namespace, or in all.
+// Each kind has its own watch, and after a restart of the API server one can be many seconds behind another.
 func (p *pass) cacheIsCurrent(ctx context.Context, kind, namespace string) (bool, error) {
 	key, asked := resourceKey(kind, namespace, ""), time.Now()
 	if last, ok := p.current.Load(key); ok && converge.Since(last.(time.Time)) < time.Second {
@@ -77,9 +79,7 @@ func (p *pass) cacheIsCurrent(ctx context.Context, kind, namespace string) (bool
 	}
 	latest := &metav1.PartialObjectMetadataList{}
 	latest.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind(kind + "List"))
-	if err := p.Manager.GetAPIReader().List(ctx, latest, client.InNamespace(namespace)); kmeta.IsNoMatchError(err) || kerrors.IsNotFound(err) {
-		return true, nil // The kind is not activated.
-	} else if err != nil {
+	if err := p.Manager.GetAPIReader().List(ctx, latest, client.InNamespace(namespace)); err != nil {
 		return false, err
 	}
 	cached, err := p.list(ctx, kind, client.InNamespace(namespace))
@@ -131,8 +131,7 @@ func (p *pass) isRelated(ctx context.Context, kind *converge.Kind, other v1alpha
 		return false
 	}
 	around := its.Name == name.Parent() || its.Name.Parent() == holder || its.Name.InNamespace() == name
-	left := meta.WasDeleted(other) && (ownership.Lost(other) || !meta.FinalizerExists(other, xpmanaged.FinalizerName))
-	return around && !left && converge.MayWrite(other) && cmp.Or(ownership.PinnedCluster(other), p.config.ClusterID) == p.config.ClusterID
+	return around && !hasLeft(other) && converge.MayWrite(other) && cmp.Or(ownership.PinnedCluster(other), p.config.ClusterID) == p.config.ClusterID
 }
 
 // reportProgress tells the Order what this reconcile has left to do. A paused resource has found out nothing.

@@ -50,6 +50,7 @@ func (n *namespace) Observe(ctx context.Context) (converge.Plan, error) {
 	if err != nil {
 		return plan, err
 	}
+	n.planGrants(ctx, &plan)
 	var seen v1alpha1.NamespaceObservation
 	if plan.Exists {
 		seen.Name, seen.Bundles = n.Name.String(), found.Bundles.Count

@@ -3,6 +3,8 @@ package subscription
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -22,7 +24,33 @@ func namesIn(topic pulsar.Name, records []loss.Record) (names []pulsar.Name) {
 	return names
 }
 
+// auditRoles reports the roles in each of a namespace's lists that no Subscription of that name declares.
+func auditRoles(ctx context.Context, a *converge.Audit) error {
+	lists, err := readRoles(ctx, a.Shared, a.Name)
+	if len(lists) == 0 {
+		return err
+	}
+	declared := map[string][]string{}
+	for thing, resources := range a.Declared {
+		if thing.Kind == v1alpha1.SubscriptionKind && thing.Name.InNamespace() == a.Name {
+			for _, mg := range resources {
+				declared[thing.Name.Local] = append(declared[thing.Name.Local], declaredBy(mg)...)
+			}
+		}
+	}
+	name := a.Name
+	for _, name.Local = range slices.Sorted(maps.Keys(lists)) {
+		if rest := converge.Without(lists.Of(name.Local), declared[name.Local]); len(rest) > 0 {
+			a.ReportSetting(v1alpha1.SubscriptionKind, name, listField, converge.List(rest))
+		}
+	}
+	return nil
+}
+
 func audit(ctx context.Context, a *converge.Audit) error {
+	if a.IsNamespace() && a.Asks(converge.CheckUndeclared) {
+		return auditRoles(ctx, a)
+	}
 	records, err := a.Records(ctx)
 	if err != nil {
 		return err

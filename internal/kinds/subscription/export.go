@@ -65,7 +65,18 @@ func export(ctx context.Context, x *converge.Export) error {
 			x.Warn(name, "properties are left out, and stay as they are: they differ between partitions, or a spec cannot hold them")
 			spec.Properties = nil
 		}
-		x.Add(&v1alpha1.Subscription{Spec: v1alpha1.SubscriptionSpec{ForProvider: spec}}, name)
+		lists, err := readRoles(ctx, x.Shared, name)
+		if err != nil {
+			return fmt.Errorf("the roles of subscriptions: %w", err)
+		}
+		mg := &v1alpha1.Subscription{Spec: v1alpha1.SubscriptionSpec{ForProvider: spec}}
+		if mg.Spec.ForProvider.Roles = lists.Of(local); !lists.Open(local) {
+			if err := x.Check(mg, name); err != nil {
+				x.Warn(name, "roles are left out, and stay as they are: %v", err)
+				mg.Spec.ForProvider.Roles = nil
+			}
+		}
+		x.Add(mg, name)
 	}
 	return nil
 }

@@ -22,6 +22,7 @@ var Kind = &converge.Kind{
 	IsShort:       func(name string) bool { return !pulsar.HasScheme(name) },
 	KeepsMessages: true,
 	SecretKey:     "subscription",
+	Shares:        shares,
 	Bind:          bind,
 	Export:        export,
 	Unexported:    unexported,
@@ -34,6 +35,8 @@ type subscription struct {
 	spec *v1alpha1.SubscriptionParameters
 	// existed is true if the resource has had its subscription before, so that creating it is a repair.
 	existed bool
+	// onlyRoles is true if a deleted resource has only its roles left to take out of the list.
+	onlyRoles bool
 }
 
 // positionField is in the record of owned fields from before the first try to create the subscription until it
@@ -43,7 +46,7 @@ const positionField = "position"
 func bind(s *converge.Subject) converge.External {
 	mg := s.Resource.(*v1alpha1.Subscription)
 	existed := s.WasOwner && (!s.Owned.Has(positionField) || mg.Status.AtProvider.Name != "")
-	return &subscription{s, mg, &mg.Spec.ForProvider, existed}
+	return &subscription{Subject: s, mg: mg, spec: &mg.Spec.ForProvider, existed: existed}
 }
 
 // A cursor is a subscription on one partition. Each has its own settings.
@@ -72,6 +75,19 @@ func (s *subscription) readCursors(ctx context.Context) (found []cursor, lacking
 	return found, lacking, s.doubtReplicated(ctx, found)
 }
 
+// listedDespite asks whether the topic lists the subscription, if reading its cursors has failed. The error is dropped
+// if it does not. Stats that cannot be read must not keep deletionGuard from deciding.
+func (s *subscription) listedDespite(ctx context.Context, unread error) (bool, error) {
+	if pulsar.Status(unread) != http.StatusInternalServerError {
+		return false, unread
+	}
+	names, err := pulsar.Require[[]string](ctx, s.Direct, s.Name.Path("subscriptions"))
+	if listed := slices.Contains(names, s.Name.Local); listed || err != nil {
+		return listed, unread
+	}
+	return false, nil
+}
+
 // Observe compares the subscription on every partition with the spec.
 func (s *subscription) Observe(ctx context.Context) (converge.Plan, error) {
 	if s.Name.Local == pulsar.Compactor {
@@ -82,17 +98,11 @@ func (s *subscription) Observe(ctx context.Context) (converge.Plan, error) {
 		return converge.Plan{}, err
 	}
 	cursors, lacking, err := s.readCursors(ctx)
-	if pulsar.Status(err) == http.StatusInternalServerError {
-		// Stats that cannot be read must not keep deletionGuard from deciding.
-		if names, unlisted := pulsar.Require[[]string](ctx, s.Direct, s.Name.Path("subscriptions")); unlisted == nil {
-			if slices.Contains(names, s.Name.Local) {
-				return converge.Plan{Exists: true}, err
-			}
-			cursors, err = nil, nil
-		}
-	}
 	if err != nil {
-		return converge.Plan{}, err
+		if listed, err := s.listedDespite(ctx, err); err != nil {
+			return converge.Plan{Exists: listed}, err
+		}
+		cursors = nil
 	}
 
 	c := comparison{subscription: s, cursors: cursors, plan: converge.Plan{Exists: len(cursors) > 0}}
@@ -106,8 +116,13 @@ func (s *subscription) Observe(ctx context.Context) (converge.Plan, error) {
 			Apply: func(ctx context.Context, w *converge.Writer) error { return s.subscribe(ctx, w, s.repair(cursors)) },
 		}}
 	}
-	s.mg.Status.AtProvider = v1alpha1.SubscriptionObservation{Name: s.Name.String(), Replicated: c.replicated(), Properties: c.properties()}
-	if !c.plan.Exists {
+	exists := c.plan.Exists
+	roles, err := c.roles(ctx)
+	if err != nil {
+		return converge.Plan{Exists: exists}, err
+	}
+	s.mg.Status.AtProvider = v1alpha1.SubscriptionObservation{Name: s.Name.String(), Replicated: c.replicated(), Properties: c.properties(), Roles: roles}
+	if !exists {
 		s.mg.Status.AtProvider = v1alpha1.SubscriptionObservation{}
 		if !s.existed {
 			c.plan.Owned = append(c.plan.Owned, positionField)
@@ -121,6 +136,9 @@ func (s *subscription) Create(ctx context.Context, w *converge.Writer) error {
 	start := s.repair(nil)
 	start.Earliest = s.existed || s.spec.Position == "Earliest"
 	migrated, err := s.Migrated(ctx)
+	if err == nil {
+		err = s.admitRoles(ctx, w)
+	}
 	switch {
 	case err != nil:
 		return err

@@ -10,10 +10,10 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 
-// unexported lists the roles that a namespace admits to its subscriptions, and the rates of a topic's subscriptions.
+// unexported lists the roles for a subscription name that no topic has, and the rates of a topic's subscriptions.
 func unexported(ctx context.Context, site *converge.Site) (all []converge.Unexported, err error) {
 	if site.IsNamespace() {
-		return unexportedRoles(ctx, site)
+		return unusedRoles(ctx, site)
 	}
 	records, err := site.Records(ctx)
 	if err != nil {
@@ -39,18 +39,29 @@ func unexported(ctx context.Context, site *converge.Site) (all []converge.Unexpo
 	return all, nil
 }
 
-func unexportedRoles(ctx context.Context, site *converge.Site) (all []converge.Unexported, err error) {
-	document, err := pulsar.Require[struct {
-		Auth struct {
-			Roles map[string][]string `json:"subscription_auth_roles"`
-		} `json:"auth_policies"`
-	}](ctx, site.Shared, site.Name.Path())
-	name := site.Name
-	for _, name.Local = range slices.Sorted(maps.Keys(document.Auth.Roles)) {
-		// An empty list admits every role, as no list does.
-		if roles := document.Auth.Roles[name.Local]; len(roles) > 0 {
-			all = append(all, converge.Unexported{Name: name, Field: "the subscription's list of roles", Value: converge.List(converge.Sorted(roles))})
+// listField is how export and audit name a list of roles, which belongs to no one topic.
+const listField = "the subscription's list of roles"
+
+func unusedRoles(ctx context.Context, site *converge.Site) (all []converge.Unexported, _ error) {
+	lists, err := readRoles(ctx, site.Shared, site.Name)
+	if err != nil {
+		return nil, err
+	}
+	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(lists)), lists.Open)
+	for i := 0; i < len(site.Topics) && len(unused) > 0; i++ {
+		// The reader would otherwise keep what it has read of every topic.
+		site.Cache.Reset()
+		records, err := (&converge.Site{Name: site.Topics[i], Broker: site.Broker, Shared: site.Shared}).Records(ctx)
+		if pulsar.IgnoreNotFound(err) != nil {
+			return nil, err
+		}
+		for _, record := range records {
+			unused = converge.Without(unused, record.Subscriptions())
 		}
 	}
-	return all, err
+	name := site.Name
+	for _, name.Local = range unused {
+		all = append(all, converge.Unexported{Name: name, Field: listField, Value: converge.List(lists.Of(name.Local)), Audited: true})
+	}
+	return all, nil
 }

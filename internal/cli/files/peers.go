@@ -1,0 +1,50 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"path"
+
+	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds"
+)
+
+// bySharedName finds the resources for which their kind's Shares is true, by the last part of their name.
+const bySharedName = "(shared)"
+
+// sharedUnder returns the key of a resource that shares a setting with others, if it does.
+func sharedUnder(r *Resource) []key {
+	if kind := kinds.All.Of(r.Object); kind.Shares != nil && kind.Shares(r.Object) {
+		return []key{{kind.Name, r.Object.GetNamespace(), bySharedName, path.Base(converge.WrittenName(r.Object))}}
+	}
+	return nil
+}
+
+// Peers takes the files for all that is declared.
+func (s scope) Peers(_ context.Context, q converge.PeerQuery) (peers []converge.Peer, _ error) {
+	k, kind := key{kind: q.Kind}, kinds.All.Named(q.Kind)
+	if q.Sharing {
+		k.by, k.value = bySharedName, path.Base(q.Local)
+	}
+	for _, r := range s.resources.get(k) {
+		if r != s.resource && q.Covers(s.resource.Name.InNamespace(), r.Name) && q.Picks(kind, r.Object) && s.sameCluster(r, s.resource) {
+			peers = append(peers, converge.Peer{Resource: r.Object, Name: r.Name})
+		}
+	}
+	return peers, nil
+}
+
+// sameCluster reports whether the files show that two resources are on one cluster.
+func (s *Set) sameCluster(a, b *Resource) bool {
+	clusterID := func(c *Config) string { return cmp.Or(c.ClusterID, clients.NormalizeURL(c.WebServiceURL)) }
+	if its, ours := s.ConfigOf(a), s.ConfigOf(b); its != nil && ours != nil {
+		return clusterID(its) == clusterID(ours)
+	}
+	filter := Filter{Config: b.ConfigRef()}
+	if filter.Config.Kind == api.ProviderConfigKind {
+		filter.Namespace = b.Object.GetNamespace()
+	}
+	return filter.Picks(a)
+}

@@ -1,0 +1,124 @@
+package managed
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpmanaged "github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	kmeta "k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/config"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/ownership"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
+)
+
+// syncPatience is how long to wait for the cache of another kind, whose controller starts at about the same time.
+const syncPatience = 15 * time.Second
+
+// Peers fails unless the kind's cache has synced, since an empty answer would say that nothing is declared.
+func (p *pass) Peers(ctx context.Context, q converge.PeerQuery) (peers []converge.Peer, _ error) {
+	found, err := p.candidates(ctx, q)
+	if notActivated(err) {
+		return nil, reason.New(v1alpha1.ReasonReferenceNotReady, "the kind %s is not activated", q.Kind)
+	} else if err != nil {
+		return nil, err
+	}
+	kind := kinds.All.Named(q.Kind)
+	for _, other := range found {
+		if other.GetUID() != p.mg.GetUID() && !hasLeft(other) && q.Picks(kind, other) {
+			if peer, is := p.peer(ctx, q, other); is {
+				peers = append(peers, peer)
+			}
+		}
+	}
+	return peers, nil
+}
+
+func notActivated(err error) bool { return kmeta.IsNoMatchError(err) || kerrors.IsNotFound(err) }
+
+// hasLeft reports whether a deleted resource has nothing more to do with Pulsar.
+func hasLeft(mg v1alpha1.Resource) bool {
+	return meta.WasDeleted(mg) && (ownership.Lost(mg) || !meta.FinalizerExists(mg, xpmanaged.FinalizerName))
+}
+
+func (p *pass) candidates(ctx context.Context, q converge.PeerQuery) (all []v1alpha1.Resource, _ error) {
+	if q.Latest {
+		if current, err := p.cacheIsCurrent(ctx, q.Kind, ""); err != nil {
+			return nil, fmt.Errorf("cannot list the kind %s: %w", q.Kind, err)
+		} else if !current {
+			return nil, converge.Waiting("it waits for the provider to see the latest edits")
+		}
+	}
+	// Those with no pin come first, so that one which is pinned between the two lists is not missed.
+	indexes := []client.MatchingFields{{byContainer: ""}, {byContainer: p.subject.Name.InNamespace().String()}}
+	if q.Sharing {
+		indexes = []client.MatchingFields{{bySharedLeaf: leaf(q.Local)}}
+	} else if q.Local != "" {
+		indexes = []client.MatchingFields{{byLeaf: leaf(q.Local)}}
+	}
+	for _, index := range indexes {
+		var found []v1alpha1.Resource
+		var err error
+		_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, syncPatience, true, func(ctx context.Context) (bool, error) {
+			found, err = p.list(ctx, q.Kind, index)
+			return err == nil || notActivated(err), nil
+		})
+		if err != nil {
+			return nil, fmt.Errorf("cannot list the kind %s: %w", q.Kind, err)
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
+// peer decides whether another resource is one. What cannot be told counts as one, which only ever keeps something in place.
+func (p *pass) peer(ctx context.Context, q converge.PeerQuery, other v1alpha1.Resource) (peer converge.Peer, is bool) {
+	namespace, bound := p.subject.Name.InNamespace(), other.GetPin() != nil
+	its := p.newSubject(other)
+	if its.Name = ownership.PinnedName(its.Kind(), other); its.Name == (pulsar.Name{}) {
+		if why := reason.Of(its.ResolveName(ctx)); why == v1alpha1.ReasonInvalidSpec || why == v1alpha1.ReasonNameMismatch {
+			return peer, false
+		}
+	}
+	if peer = (converge.Peer{Resource: other, Name: its.Name}); !q.Covers(namespace, peer.Name) {
+		return peer, false
+	}
+
+	cfg, err := p.Configs.Get(ctx, other)
+	here := bound && other.GetPin().Cluster == p.config.ClusterID
+	if !here && (err == nil && cfg.ClusterID != p.config.ClusterID || err != nil && bound) {
+		return peer, false
+	}
+	// Anyone can name a config that is missing, or write a ProviderConfig. Until it has read the broker, another
+	// team's resource therefore counts only while it is new.
+	unproven := !here && other.GetNamespace() != p.mg.GetNamespace() && (err != nil || !cfg.IsShared())
+	if unproven && time.Since(other.GetCreationTimestamp().Time) > p.Order.MaxDelay() {
+		return peer, false
+	}
+	if its.Name == (pulsar.Name{}) {
+		its.Name = namespace
+	}
+	peer.Denied = err == nil && config.IsDenial(cfg.Allow(ctx, other, its.Name))
+	return peer, !peer.Denied || here && ownership.IsOwner(other)
+}
+
+// awaitGrace fails while a revocation waits for a resource that may yet declare the grant.
+func (p *pass) awaitGrace(change converge.Change) error {
+	left := p.Order.Grace(p.party(), change)
+	if left == 0 {
+		return nil
+	}
+	if p.retryAfter == 0 || left < p.retryAfter {
+		p.retryAfter = left
+	}
+	return converge.Waiting(fmt.Sprintf("%s: %s is about to be revoked, unless a resource that declares it follows", change.Field, change.Found))
+}
