@@ -16,6 +16,8 @@ const (
 	ReasonNotAllowed xpv2.ConditionReason = "NotAllowed"
 	// ReasonOverLimit means that the spec asks for more than the limits of its allow rule permit.
 	ReasonOverLimit xpv2.ConditionReason = "OverLimit"
+	// ReasonOpenSubscription means that a guest's Grant waits, because the topic has a subscription that is open to all.
+	ReasonOpenSubscription xpv2.ConditionReason = "OpenSubscription"
 	// ReasonReferenceNotReady means that a reference or selector gives no name yet.
 	ReasonReferenceNotReady xpv2.ConditionReason = "ReferenceNotReady"
 	// ReasonNameMismatch means that spec, external name and pin disagree.

@@ -40,6 +40,14 @@ type TopicParameters struct {
 	// Whether status.atProvider.effective shows each policy in force, and where it comes from.
 	// +optional
 	ReportEffectivePolicies bool `json:"reportEffectivePolicies,omitempty"`
+	// The Kubernetes namespaces that may be guests here, under an allow rule with sharedTopics. A guest may declare a Grant of
+	// consume, and Subscriptions whose names start with its namespace and a dot. Removing a namespace revokes its grants.
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	// +listType=set
+	// +optional
+	SharedWith []string `json:"sharedWith,omitempty"`
 	// Subscriptions on this topic whose backlog is given up once their Subscription resource is deleted, even a guest's.
 	// Such a resource skips its deletionDelay, and waits only for connected consumers. One that is not deleted is left alone.
 	// +kubebuilder:validation:MaxItems=100

@@ -3439,6 +3439,11 @@ func (in *TopicParameters) DeepCopyInto(out *TopicParameters) {
 		*out = new(SchemaInfo)
 		(*in).DeepCopyInto(*out)
 	}
+	if in.SharedWith != nil {
+		in, out := &in.SharedWith, &out.SharedWith
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.DropSubscriptions != nil {
 		in, out := &in.DropSubscriptions, &out.DropSubscriptions
 		*out = make([]string, len(*in))

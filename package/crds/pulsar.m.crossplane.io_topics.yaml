@@ -1009,6 +1009,17 @@ spec:
                     minItems: 1
                     type: array
                     x-kubernetes-list-type: set
+                  sharedWith:
+                    description: |-
+                      The Kubernetes namespaces that may be guests here, under an allow rule with sharedTopics. A guest may declare a Grant of
+                      consume, and Subscriptions whose names start with its namespace and a dot. Removing a namespace revokes its grants.
+                    items:
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    maxItems: 256
+                    type: array
+                    x-kubernetes-list-type: set
                   subscribeRate:
                     description: Limits how often one consumer may subscribe.
                     properties:
