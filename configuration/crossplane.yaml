@@ -5,7 +5,7 @@ metadata:
   annotations:
     meta.crossplane.io/source: github.com/provider-pulsar/provider-pulsar
     meta.crossplane.io/license: Apache-2.0
-    meta.crossplane.io/description: Self-service Apache Pulsar namespaces, event streams and S3 archives.
+    meta.crossplane.io/description: Self-service Apache Pulsar namespaces, event streams, their consumers and S3 archives.
 spec:
   crossplane:
     version: ">=v2.0.0"

@@ -9,7 +9,7 @@ spec:
   versions:
     - [[ value "eventstream/version.yaml" ]]
 ---
-[[ value "pipeline/composition.yaml" "EventStream" "eventstreams" "eventstream/parts.gotmpl" ]]
+[[ value "pipeline/composition.yaml" "EventStream" "eventstreams" "eventstream/*.gotmpl" ]]
 ---
 apiVersion: apiextensions.crossplane.io/v1
 kind: CompositeResourceDefinition
@@ -24,4 +24,4 @@ spec:
   versions:
     - [[ value "eventstream/version.yaml" ]]
 ---
-[[ value "pipeline/composition.yaml" "XEventStream" "xeventstreams" "eventstream/parts.gotmpl" ]]
+[[ value "pipeline/composition.yaml" "XEventStream" "xeventstreams" "eventstream/*.gotmpl" ]]

@@ -3,6 +3,7 @@ served: true
 referenceable: true
 additionalPrinterColumns:
   - {name: TOPIC, type: string, jsonPath: .status.topic}
+  - {name: COLLECTING-BACKLOG, type: string, jsonPath: .status.collectingBacklog}
 schema:
   openAPIV3Schema:
     type: object
@@ -16,6 +17,10 @@ schema:
             message: topicName is immutable
           - rule: (self.partitions == 0) == (oldSelf.partitions == 0) && self.partitions >= oldSelf.partitions
             message: partitions can only grow, and only on a stream that was created with partitions
+          - rule: >-
+              !has(self.dropSubscriptions) || !has(self.consumers) || self.consumers.all(c, !(c.subscription in self.dropSubscriptions) &&
+              !(has(c.deadLetter) && c.deadLetter && (c.subscription + '-DLQ') in self.dropSubscriptions))
+            message: dropSubscriptions names what consumers still declares; take it out of one of the two
         properties:
           teamSpace:
             type: string
@@ -65,26 +70,49 @@ schema:
             maxItems: 50
             x-kubernetes-list-type: set
             items: &role {type: string, minLength: 1, maxLength: 253}
+          producerServiceAccounts:
+            type: array
+            description: ServiceAccounts in this Kubernetes namespace that may produce.
+            maxItems: 50
+            x-kubernetes-list-type: set
+            items: [[ value "pipeline/object-name.yaml" "A ServiceAccount's name." ]]
           consumers:
             type: array
-            description: Durable subscriptions, each with the role that consumes from it.
+            description: Durable subscriptions, each with the role or ServiceAccount that consumes from it.
             maxItems: 50
             x-kubernetes-list-type: map
             x-kubernetes-list-map-keys: [subscription]
             items:
               type: object
-              required: [subscription, role]
+              required: [subscription]
+              x-kubernetes-validations:
+                - {rule: has(self.role) != has(self.serviceAccount), message: give either role or serviceAccount}
               properties:
                 subscription: {type: string, pattern: *label, maxLength: 63}
                 role: *role
+                serviceAccount: [[ value "pipeline/object-name.yaml" "A ServiceAccount in this Kubernetes namespace, in place of role." ]]
+                private:
+                  type: boolean
+                  description: Close the subscription to other roles. On a shared stream it is closed whatever this says.
                 deadLetter:
                   type: boolean
                   description: Also create TOPIC-SUBSCRIPTION-DLQ, with a subscription of the same name that keeps its messages.
-          connectionSecretName:
-            type: string
-            description: The Secret that tells applications how to connect. Defaults to metadata.name followed by -pulsar.
-            pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
-            maxLength: 253
+          sharedWith:
+            type: array
+            description: Kubernetes namespaces whose teams may consume, each through a StreamConsumer of its own.
+            maxItems: 100
+            x-kubernetes-list-type: set
+            items: {type: string, pattern: "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", maxLength: 63}
+          dropSubscriptions:
+            type: array
+            description: >-
+              Subscriptions to delete with their backlog once nothing declares them, such as that of a removed consumer, a deleted
+              TopicArchive or a former guest. SUBSCRIPTION-DLQ stands for a removed dead-letter topic. deletionDelay does not apply.
+            maxItems: 100
+            x-kubernetes-list-type: set
+            items: {type: string, minLength: 1, maxLength: 320}
+          connectionSecretName: [[ value "pipeline/object-name.yaml" "The Secret that tells applications how to connect. Defaults to metadata.name followed by -pulsar." ]]
+          providerConfigRef: [[ value "pipeline/provider-config.yaml" "that of the TeamSpace" ]]
           deletionGuard:
             type: string
             description: >-
@@ -105,3 +133,7 @@ schema:
             type: object
             description: The full name of each dead-letter topic, by subscription.
             additionalProperties: {type: string}
+          collectingBacklog:
+            type: array
+            description: Subscriptions that have been removed and are still on the topic. The condition RemovalsComplete says why.
+            items: {type: string}

@@ -1,4 +1,4 @@
-# The shape of every Composition. Its arguments: kind, plural, template of the parts.
+# The shape of every Composition. Its arguments: kind, plural, pattern of the templates of the parts.
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
@@ -24,4 +24,4 @@ spec:
         kind: GoTemplate
         source: Inline
         inline:
-          template: [[ text "pipeline/owner.gotmpl" "pipeline/finish.gotmpl" ]]
+          template: [[ text "pipeline/owner.gotmpl" "pipeline/config.gotmpl" "pipeline/removed.gotmpl" "pipeline/finish.gotmpl" ]]

@@ -32,6 +32,13 @@ schema:
             maxItems: 50
             x-kubernetes-list-type: set
             items: {type: string, minLength: 1, maxLength: 253}
+          providerConfigRef: [[ value "pipeline/provider-config.yaml" "the ClusterProviderConfig named default" ]]
+          deletionGuard:
+            type: string
+            description: >-
+              What a deletion does about the topics that are left, once every stream has been deleted. Messages, the default,
+              waits until there is none. Clients deletes those that have no client, with their messages, and None deletes all.
+            enum: [Messages, Clients, None]
           changeGuard: [[ value "pipeline/change-guard.yaml" ]]
           acceptLoss: [[ value "pipeline/accept-loss.yaml" ]]
           deletionDelay: [[ value "pipeline/deletion-delay.yaml" ]]

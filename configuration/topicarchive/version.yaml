@@ -16,6 +16,8 @@ schema:
         x-kubernetes-validations:
           - rule: self.rolloverMinutes > self.ledgerRolloverMinutes
             message: rolloverMinutes must be above ledgerRolloverMinutes, the broker's managedLedgerMaxLedgerRolloverTimeMinutes
+          - rule: "!has(self.tokenSecretName) || has(self.role)"
+            message: tokenSecretName needs role, the role of that token
         properties:
           eventStream:
             type: string
@@ -36,6 +38,13 @@ schema:
             type: string
             description: A Secret in this namespace with the keys accessKeyId and secretAccessKey.
             minLength: 1
+          tokenSecretName: [[ value "pipeline/object-name.yaml" "A Secret in this namespace whose key token has the Pulsar token that the sink runs as." ]]
+          role:
+            type: string
+            description: The role that the sink runs as, unless that is an administrator. It is granted what the sink needs.
+            minLength: 1
+            maxLength: 253
+          providerConfigRef: [[ value "pipeline/provider-config.yaml" "that of the stream" ]]
           rolloverMinutes:
             type: integer
             description: The time after which the last S3 object of an idle topic is closed.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -53,15 +54,22 @@ func (r *render) expand(name string, dot any) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// text joins files into one quoted string.
-func (r *render) text(names ...string) (string, error) {
+// text joins files into one quoted string. Those that one pattern matches go in the order of their names.
+func (r *render) text(patterns ...string) (string, error) {
 	var joined []byte
-	for _, name := range names {
-		content, err := fs.ReadFile(os.DirFS(r.Source), name)
-		if err != nil {
-			return "", err
+	source := os.DirFS(r.Source)
+	for _, pattern := range patterns {
+		names, err := fs.Glob(source, pattern)
+		if len(names) == 0 {
+			return "", fmt.Errorf("%s: %w", pattern, cmp.Or(err, fs.ErrNotExist))
 		}
-		joined = append(joined, content...)
+		for _, name := range names {
+			content, err := fs.ReadFile(source, name)
+			if err != nil {
+				return "", err
+			}
+			joined = append(joined, content...)
+		}
 	}
 	quoted, err := json.Marshal(string(joined))
 	return string(quoted), err
