@@ -12,3 +12,4 @@ spec:
     backlogQuotaRetentionPolicy: producer_request_hold
     topicAutoCreationConfig:
       allow: false # a typo in a client is an error, not a new topic
+    # exclusiveGrants: true # revokes each grant in the namespace that no Grant declares
