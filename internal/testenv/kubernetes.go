@@ -123,13 +123,13 @@ func (k *Kubernetes) InstallCRDs(t T, plurals ...string) {
 	Check(t, err)
 }
 
-// StartControllers runs the garbage collector and the namespace controller.
+// StartControllers runs the garbage collector, the namespace controller, and the one that fills roles such as edit.
 // The collector takes up to 30 seconds to see a CRD that is installed later.
 func (k *Kubernetes) StartControllers(t T) {
 	t.Helper()
 	StartProcess(t, Command{Name: "kube-controller-manager", Args: []string{
 		kubernetesTool(t, "kube-controller-manager"), "--kubeconfig=" + k.Kubeconfig,
-		"--controllers=garbagecollector,namespace", "--leader-elect=false", "--secure-port=0",
+		"--controllers=garbagecollector,namespace,clusterrole-aggregation", "--leader-elect=false", "--secure-port=0",
 	}})
 }
 

@@ -25,7 +25,7 @@ func TestPlatform(t *testing.T) {
 	p := &platform{life: t, kube: testenv.StartKubernetes(t)}
 	p.core = crossplane.Start(t, p.kube)
 	p.core.Publish(t, testenv.Path(t), firstVersion)
-	p.pulsar = testenv.StartPulsar(t, testenv.PulsarOptions{Secure: true, Worker: testenv.ConnectorWorker(t, "aws-s3")})
+	p.pulsar = testenv.StartPulsar(t, p.brokerOfTheGuide(t))
 
 	p.installProvider(t)
 	p.core.InstallConfiguration(t, firstVersion)

@@ -148,9 +148,14 @@ func (m *team) secretValue(secret, key string) string {
 
 func (m *team) app(secret, role string) app {
 	m.t.Helper()
+	return m.connect(secret, pulsar.NewAuthenticationToken(m.platform.pulsar.Token(m.t, role)))
+}
+
+func (m *team) connect(secret string, credentials pulsar.Authentication) app {
+	m.t.Helper()
 	connection, err := pulsar.NewClient(pulsar.ClientOptions{
 		URL:              m.secretValue(secret, "brokerServiceURL"),
-		Authentication:   pulsar.NewAuthenticationToken(m.platform.pulsar.Token(m.t, role)),
+		Authentication:   credentials,
 		OperationTimeout: testenv.Patience,
 		Logger:           pulsarlog.DefaultNopLogger(),
 	})
