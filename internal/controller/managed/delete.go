@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
@@ -30,7 +31,7 @@ func (p *pass) observeToDelete(ctx context.Context) error {
 	}
 	err := p.compare(ctx)
 	if err != nil || p.plan.Exists {
-		if err := p.awaitDelay(ctx); err != nil {
+		if err := p.awaitDelayUnlessDropped(ctx); err != nil {
 			return err
 		}
 	}
@@ -41,6 +42,20 @@ func (p *pass) observeToDelete(ctx context.Context) error {
 	}
 	return err
 }
+
+// awaitDelayUnlessDropped skips the delay of what the resource of its parent has given up.
+func (p *pass) awaitDelayUnlessDropped(ctx context.Context) error {
+	if external, ok := p.external.(converge.Droppable); ok {
+		p.await(editedKey(p.subject.Name.Parent()))
+		if dropped, err := external.Dropped(ctx); dropped || err != nil {
+			return err
+		}
+	}
+	return p.awaitDelay(ctx)
+}
+
+// editedKey is woken once an edit of the resource with a name has been reconciled, whatever the result.
+func editedKey(n pulsar.Name) string { return "edited " + n.String() }
 
 // Delete deletes the external resource. While that has to wait, the spec still applies, so that an edit can clear the way.
 func (p *pass) Delete(ctx context.Context, _ v1alpha1.Resource) (deleted xpmanaged.ExternalDelete, _ error) {

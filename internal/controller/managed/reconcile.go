@@ -140,6 +140,9 @@ func (p *pass) wakeOthers(ctx context.Context) {
 	if len(keys) > 0 {
 		p.awaitCache(ctx, p.mg)
 	}
+	if p.reported && p.before.GetCondition(xpv2.TypeReady).ObservedGeneration != p.mg.GetGeneration() {
+		keys = append(keys, editedKey(name))
+	}
 	if p.reportProgress() || p.finalized {
 		keys = append(keys, reconciledKey(p.mg.GetUID()))
 	}

@@ -2,9 +2,13 @@ package managed
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	corev1 "k8s.io/api/core/v1"
@@ -13,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
@@ -25,12 +30,13 @@ func (p *pass) secretName() string {
 }
 
 // details returns what an application needs to connect. It holds no credential.
-func (p *pass) details() map[string][]byte {
-	details := map[string][]byte{
-		"webServiceURL":    []byte(p.config.WebServiceURL),
-		"brokerServiceURL": []byte(p.config.BrokerServiceURL),
-		"ca.crt":           p.connection.CA,
+func (p *pass) details() (map[string][]byte, error) {
+	details, err := p.secretTopics()
+	if err != nil {
+		return nil, reason.New(v1alpha1.ReasonInvalidSpec, "annotation %s: %w", v1alpha1.AnnotationSecretTopics, err)
 	}
+	details["webServiceURL"], details["brokerServiceURL"] = []byte(p.config.WebServiceURL), []byte(p.config.BrokerServiceURL)
+	details["ca.crt"] = p.connection.CA
 	if topic := p.subject.Name; topic.Topic != "" {
 		topic.Local = ""
 		details["topic"] = []byte(topic.String())
@@ -39,7 +45,24 @@ func (p *pass) details() map[string][]byte {
 		details[p.kind.SecretKey] = []byte(p.subject.Name.Local)
 	}
 	maps.DeleteFunc(details, func(_ string, value []byte) bool { return len(value) == 0 })
-	return details
+	return details, nil
+}
+
+// secretTopics returns the keys that the annotation adds to the Secret, each with the full name of its topic.
+func (p *pass) secretTopics() (map[string][]byte, error) {
+	var short map[string]string
+	if json.Unmarshal([]byte(cmp.Or(p.mg.GetAnnotations()[v1alpha1.AnnotationSecretTopics], "{}")), &short) != nil {
+		return nil, errors.New(`must be JSON such as {"deadLetterTopic": "orders-DLQ"}`)
+	}
+	details := map[string][]byte{}
+	for _, key := range slices.Sorted(maps.Keys(short)) {
+		topic, err := pulsar.ParseTopic(p.subject.Name.InNamespace().String() + "/" + short[key])
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", key, err)
+		}
+		details[key] = []byte(topic.String())
+	}
+	return details, nil
 }
 
 // publish writes the connection Secret. The Secret has a label in place of an owner reference, because a foreground
@@ -54,7 +77,10 @@ func (p *pass) publish(ctx context.Context) error {
 		p.published.Delete(p.id)
 		return p.unpublish(ctx, "")
 	}
-	details := p.details()
+	details, err := p.details()
+	if err != nil {
+		return err
+	}
 	state := func(o client.Object) string { return fmt.Sprint(o.GetName(), o.GetResourceVersion(), details) }
 	cached := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
 	if p.kube.Get(ctx, key, cached) == nil && last == state(cached) {
@@ -62,7 +88,7 @@ func (p *pass) publish(ctx context.Context) error {
 	}
 
 	secret, direct := &corev1.Secret{}, client.DisableReadYourWritesConsistency
-	err := p.Manager.GetAPIReader().Get(ctx, key, secret)
+	err = p.Manager.GetAPIReader().Get(ctx, key, secret)
 	switch {
 	case kerrors.IsNotFound(err):
 		secret.Namespace, secret.Name, secret.Type, secret.Data = key.Namespace, key.Name, resource.SecretTypeConnection, details

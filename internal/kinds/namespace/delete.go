@@ -10,7 +10,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
 
-// Delete deletes the namespace once it has no topic and is on this cluster alone.
+// Delete deletes the namespace once it has no topic left and is on this cluster alone.
 func (n *namespace) Delete(ctx context.Context, w *converge.Writer) error {
 	if n.Name.InSystemNamespace() {
 		// The broker counts such a namespace as empty, and deletes its topics by force.
@@ -40,6 +40,9 @@ func (n *namespace) Delete(ctx context.Context, w *converge.Writer) error {
 		}
 	}
 
+	if err := n.deleteTopics(ctx, w); err != nil {
+		return err
+	}
 	topics, err := w.Occupants(ctx, n.Name)
 	// These are only read to be named, since the broker refuses to delete a namespace that has one.
 	scalable, _ := n.ScalableTopics(ctx, n.Name)

@@ -30,7 +30,11 @@ func (s *subscription) Delete(ctx context.Context, w *converge.Writer) error {
 	if err != nil && (!migrated || !pulsar.IsNotFound(err)) {
 		return pulsar.IgnoreNotFound(err)
 	}
-	forced := s.spec.DeletionGuard == v1alpha1.GuardNone
+	guard, err := s.guardInForce(ctx)
+	if err != nil {
+		return err
+	}
+	forced := guard == v1alpha1.GuardNone
 	return converge.Deletion{
 		Restorer: s.Restorer(topic, count, &s.mg.Status.Restore),
 		Forced:   forced,
@@ -38,7 +42,7 @@ func (s *subscription) Delete(ctx context.Context, w *converge.Writer) error {
 			if forced {
 				return converge.Clearance{}, w.AwaitTurn(ctx)
 			}
-			return s.check(ctx, w, count, migrated)
+			return s.check(ctx, w, guard, count, migrated)
 		},
 		Send: func(ctx context.Context) error {
 			// One call for the whole topic answers 404 if any partition lacks the subscription, whatever became of the others.
@@ -81,9 +85,9 @@ func (s *subscription) positions(ctx context.Context, count int) []string {
 }
 
 // check waits for the backlog and the consumers that the guard protects.
-func (s *subscription) check(ctx context.Context, w *converge.Writer, count int, migrated bool) (cleared converge.Clearance, _ error) {
+func (s *subscription) check(ctx context.Context, w *converge.Writer, guard v1alpha1.DeletionGuard, count int, migrated bool) (cleared converge.Clearance, _ error) {
 	positions := s.positions(ctx, count)
-	if s.spec.DeletionGuard != v1alpha1.GuardClients {
+	if guard != v1alpha1.GuardClients {
 		cleared.ReadAt = time.Now()
 	}
 	partitions, err := s.Direct.Stats(ctx, s.Name.Parent(), count)
@@ -110,7 +114,7 @@ func (s *subscription) check(ctx context.Context, w *converge.Writer, count int,
 		}
 	}
 	switch {
-	case backlog && s.spec.DeletionGuard != v1alpha1.GuardClients:
+	case backlog && guard != v1alpha1.GuardClients:
 		return cleared, converge.Blocked(errors.New("the subscription has backlog"), converge.AdviceDrain)
 	case consumers:
 		return cleared, converge.Blocked(errConsumer, converge.AdviceDisconnect)

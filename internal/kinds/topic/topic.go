@@ -91,6 +91,7 @@ func (t *topic) Observe(ctx context.Context) (converge.Plan, error) {
 		t.planIdleProtection(ctx, c, &plan, &seen),
 		t.planPartitions(&plan, partitions),
 		t.planMissingPartitions(ctx, &plan, partitions),
+		t.planDrops(ctx, &plan),
 		t.showEffective(ctx, plan, &seen),
 		t.planSchema(ctx, &plan, &seen),
 	} {
