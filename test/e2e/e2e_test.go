@@ -47,6 +47,12 @@ func TestPlatform(t *testing.T) {
 			"ArchiveGetsEverySettingOfTheS3Sink":           p.archiveGetsItsSettings,
 			"ArchiveSaysWhyAStreamDoesNotSuit":             p.archiveSaysWhy,
 			"AlertsAndDashboardUseServedMetrics":           p.monitoringUsesServedMetrics,
+			"RemovedConsumersAreFinishedFromTheStream":     p.removedConsumersAreFinished,
+			"ArchivesAndGuestsAreFinishedFromTheStream":    p.othersSubscriptionsAreFinished,
+			"PoisonReachesTheDeadLetterTopic":              p.poisonReachesTheDeadLetterTopic,
+			"ClosingANameShutsOutNoOtherStream":            p.closingANameShutsOutNoOtherStream,
+			"ConfigsAreInheritedAndNeverChangeCluster":     p.configsAreInheritedAndChanged,
+			"TeamSpaceGuardTakesWhatIsLeft":                p.teamSpaceGuardTakesWhatIsLeft,
 			"NothingMovesAtRest":                           p.nothingMovesAtRest,
 		} {
 			t.Run(name, func(t *testing.T) {

@@ -133,6 +133,16 @@ func (p *platform) badInputIsRefused(t *testing.T) {
 			"partitions: 2, retention: 7 days": "units ms s m h d w",
 			"partitions: 2, retention: 3600":   "units ms s m h d w",
 			"partitions: 2, tier: huge":        `"small", "medium", "large"`,
+
+			"partitions: 2, consumers: [{subscription: a}]":                                  "either role or serviceAccount",
+			"partitions: 2, consumers: [{subscription: a, role: r, serviceAccount: s}]":      "either role or serviceAccount",
+			"partitions: 2, consumers: [{subscription: a, serviceAccount: 'other:s'}]":       "serviceAccount",
+			"partitions: 2, producerServiceAccounts: [other/s]":                              "producerServiceAccounts",
+			"partitions: 2, sharedWith: ['*']":                                               "sharedWith",
+			"partitions: 2, providerConfigRef: {kind: Secret, name: a}":                      "providerConfigRef.kind",
+			"partitions: 2, consumers: [{subscription: a, role: r}], dropSubscriptions: [a]": "consumers still declares",
+
+			"partitions: 2, consumers: [{subscription: a, role: r, deadLetter: true}], dropSubscriptions: [a-DLQ]": "consumers still declares",
 		} {
 			_, err := team.TryApply(manifest(kind, "orders", spec))
 			wantError(t, kind+" with "+spec, err, want)
@@ -140,6 +150,22 @@ func (p *platform) badInputIsRefused(t *testing.T) {
 	}
 	_, err := team.TryApply(manifest("TopicArchive", "orders", "eventStream: orders, "+bucket+", rolloverMinutes: 240"))
 	wantError(t, "an early rollover", err, "must be above ledgerRolloverMinutes")
+
+	const topic = "topic: persistent://acme/shop/orders"
+	team.stream("StreamConsumer", "orders", topic+", role: r")
+	for _, c := range []struct{ kind, spec, want string }{
+		{"StreamConsumer", topic, "either role or serviceAccount"},
+		{"StreamConsumer", topic + ", role: r, serviceAccount: s", "either role or serviceAccount"},
+		{"StreamConsumer", topic + ", role: r, subscription: other", "subscription is immutable"},
+		{"StreamConsumer", topic + "-2, role: r", "topic is immutable"},
+		{"StreamConsumer", topic + "-partition-0, role: r", "must be the stream's status.topic"},
+		{"StreamConsumer", "topic: orders, role: r", "must be the stream's status.topic"},
+		{"TopicArchive", "eventStream: orders, tokenSecretName: token, " + bucket, "tokenSecretName needs role"},
+		{"TeamSpace", "tenant: acme, deletionGuard: Never", `"Messages", "Clients", "None"`},
+	} {
+		_, err := team.TryApply(manifest(c.kind, "orders", c.spec))
+		wantError(t, c.kind+" with "+c.spec, err, c.want)
+	}
 }
 
 func (p *platform) deletionWaits(t *testing.T, kind, cascade string) {

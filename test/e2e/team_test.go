@@ -83,7 +83,7 @@ func (m *team) objects() []unstructured.Unstructured {
 	m.t.Helper()
 	var all []unstructured.Unstructured
 	for apiVersion, kinds := range map[string][]string{
-		platformAPI:        {"TeamSpace", "EventStream", "EventStreamClaim", "XEventStream", "TopicArchive"},
+		platformAPI:        {"TeamSpace", "EventStream", "EventStreamClaim", "XEventStream", "StreamConsumer", "TopicArchive"},
 		testenv.APIVersion: {"Namespace", "Topic", "Grant", "Subscription", "Sink", "ProviderConfigUsage"},
 		"v1":               {"Secret"},
 	} {
