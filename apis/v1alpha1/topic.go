@@ -138,6 +138,9 @@ type TopicStatus struct {
 	// What the broker holds.
 	// +optional
 	AtProvider TopicObservation `json:"atProvider,omitzero"`
+	// The partitions that the topic counts for in limits.total while it is being created or grown.
+	// +optional
+	ReservedPartitions int32 `json:"reservedPartitions,omitempty"`
 	// What to put back if a delete or a repair stops half way. It is set only while one is under way.
 	// +optional
 	Restore *Restore `json:"restore,omitempty"`
@@ -187,5 +190,17 @@ func (mg *Topic) GetPin() *Pin { return mg.Status.Pin }
 
 // SetPin implements Resource.
 func (mg *Topic) SetPin(pin *Pin) { mg.Status.Pin = pin }
+
+// GetSize returns the partitions that the topic was last seen with, and those that are reserved for it.
+// One that is not partitioned has the size 1, and one that was never seen 0.
+func (mg *Topic) GetSize() (seen, reserved int32) {
+	if partitions := mg.Status.AtProvider.Partitions; partitions != nil {
+		seen = max(*partitions, 1)
+	}
+	return seen, mg.Status.ReservedPartitions
+}
+
+// SetReservedSize sets status.reservedPartitions.
+func (mg *Topic) SetReservedSize(size int32) { mg.Status.ReservedPartitions = size }
 
 func init() { register(&Topic{}, &TopicList{}) }

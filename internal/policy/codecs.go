@@ -47,7 +47,7 @@ func count(unit string) codec[api.Limit, int64] {
 // zeroIsUnlimited is for policies where the broker spells "no limit" as 0, and refuses -1.
 func zeroIsUnlimited[S any](c codec[S, int64], meaning string) codec[S, int64] {
 	to := c.to
-	c.Zero, c.Unlimited = meaning, "sent as 0"
+	c.Zero, c.Unlimited, c.zeroIsUnlimited = meaning, "sent as 0", true
 	c.to = func(s S) (int64, error) {
 		n, err := to(s)
 		return max(n, 0), err
@@ -63,7 +63,7 @@ func threshold[S any](c codec[S, int64]) codec[S, int64] {
 var (
 	limit            = zeroIsUnlimited(count("count"), "no limit")
 	snapshotInterval = zeroIsUnlimited(count("seconds"), "no timed snapshots")
-	rateNotes        = Notes{Zero: "no limit", Unlimited: "no limit"}
+	rateNotes        = Notes{Zero: "no limit", Unlimited: "no limit", zeroIsUnlimited: true}
 )
 
 func byteRate(member string, s *api.Size) (int64, error) {
@@ -137,6 +137,7 @@ type persistenceWire struct {
 }
 
 var persistence = codec[api.PersistencePolicies, persistenceWire]{
+	Notes: Notes{zeroMember: markDeleteRate},
 	to: func(p api.PersistencePolicies) (persistenceWire, error) {
 		rate, err := strconv.ParseFloat(cmp.Or(p.ManagedLedgerMaxMarkDeleteRate, "0"), 64)
 		if err != nil || strings.ContainsAny(p.ManagedLedgerMaxMarkDeleteRate, "nN") { // Inf and NaN have no JSON.
@@ -159,6 +160,7 @@ type delayedWire struct {
 }
 
 var delayedDelivery = codec[api.DelayedDelivery, delayedWire]{
+	Notes: Notes{zeroMember: maxDelay},
 	to: func(d api.DelayedDelivery) (delayedWire, error) {
 		return delayedWire{ptr.Deref(d.Active, true), ptr.Deref(d.TickTimeMillis, 1000), max(d.MaxDeliveryDelayInMillis, 0)}, nil
 	},

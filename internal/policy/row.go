@@ -71,6 +71,10 @@ type Notes struct {
 	Unit string
 	// Zero and Unlimited say what 0 and -1 mean.
 	Zero, Unlimited string
+
+	// Limits go by these. 0 means no limit in all of the row's amounts, or only in one member.
+	zeroIsUnlimited bool
+	zeroMember      string
 }
 
 // A Row describes one policy at one level, namespace or topic: how its value is converted, read and written.

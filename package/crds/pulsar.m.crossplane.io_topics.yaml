@@ -1727,6 +1727,11 @@ spec:
                 - cluster
                 - name
                 type: object
+              reservedPartitions:
+                description: The partitions that the topic counts for in limits.total
+                  while it is being created or grown.
+                format: int32
+                type: integer
               restore:
                 description: What to put back if a delete or a repair stops half way.
                   It is set only while one is under way.
