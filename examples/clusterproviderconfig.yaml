@@ -26,3 +26,8 @@ spec:
           pulsar: self-service
       pulsarNamespaces: ["acme/{namespace}"]
       kinds: [Namespace, Topic, Grant, Subscription]
+      limits:
+        max: {partitions: 16, retentionTime: 7d, retentionSize: 50Gi}
+        deny: [bookieAffinityGroup, resourceGroup]
+        topicName: "[a-z0-9-]+"
+        total: {topics: 50, partitions: 200} # for each Kubernetes namespace
