@@ -77,6 +77,12 @@ type AcceptLoss struct {
 	// +listType=set
 	// +optional
 	ReplicationClusters []string `json:"replicationClusters,omitempty"`
+	// On a Namespace, accepts losing its topics on all other clusters. allowClusterRemoval is needed too.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=100
+	// +listType=set
+	// +optional
+	AllowedClusters []string `json:"allowedClusters,omitempty"`
 }
 
 // GetChanges returns the resource's own changeGuard and acceptLoss.

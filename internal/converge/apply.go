@@ -175,7 +175,7 @@ var ErrFenced = reason.New(v1alpha1.ReasonProviderError, "the write was not sent
 // stage weighs a change, unless it cannot lose a message whatever is in force.
 func (a *Applier) stage(ctx context.Context, c *Change) (Stage, error) {
 	s := a.Subject
-	holdsNothing := s.Created || s.Name.Domain == pulsar.NonPersistent
+	holdsNothing := s.Created && !s.TookIn || s.Name.Domain == pulsar.NonPersistent
 	if c.Policy == nil || holdsNothing || c.Policy.Wanted != "" && c.Policy.Row.Risk("", c.Policy.Wanted) == "" && !c.Policy.Row.ListsClusters() {
 		return StageLoosen, nil
 	}

@@ -83,7 +83,7 @@ func (s *Subject) foreseeStage(ctx context.Context, f *Forecast) (err error) {
 func (s *Subject) Measure(ctx context.Context, c Change, config v1alpha1.ChangeGuard, overrides map[pulsar.Name]bool) (loss.Verdict, *Hold, error) {
 	survey := s.Survey(c)
 	survey.Overrides = overrides
-	verdict, err := survey.Run(ctx, s.Direct, 0)
+	verdict, err := s.run(ctx, survey, 0)
 	if guard := s.GuardOf(c, config); s.guarded(c, guard) {
 		return verdict, s.holdFor(c, guard, verdict, err), err
 	}

@@ -46,14 +46,14 @@ func (g Guards) Delay() (time.Duration, error) {
 
 // DelayWith returns how long a deleted resource waits. One with no deletionDelay of its own waits as long as any of
 // the grants and subscriptions that would be deleted with it. Those of another Kubernetes namespace have no say.
-func DelayWith(mg v1alpha1.Resource, config v1alpha1.Safeguards, inside []v1alpha1.Resource) (time.Duration, error) {
-	longest, err := GuardsOf(mg, config).Delay()
+func DelayWith(mg v1alpha1.Resource, inside []v1alpha1.Resource, configOf func(v1alpha1.Resource) v1alpha1.Safeguards) (time.Duration, error) {
+	longest, err := GuardsOf(mg, configOf(mg)).Delay()
 	if err != nil || mg.Identity().DeletionDelay != nil {
 		return longest, err
 	}
 	for _, other := range inside {
 		if other.GetNamespace() == mg.GetNamespace() {
-			delay, _ := GuardsOf(other, v1alpha1.Safeguards{}).Delay() // That resource reports its own fault.
+			delay, _ := GuardsOf(other, configOf(other)).Delay() // That resource reports its own fault.
 			longest = max(longest, delay)
 		}
 	}

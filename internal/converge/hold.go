@@ -55,6 +55,15 @@ func (s *Subject) Survey(c Change) *loss.Survey {
 	return &loss.Survey{Target: s.Name, Row: c.Policy.Row, Before: c.Effect.Before, After: c.Effect.After}
 }
 
+// run runs a survey. What it finds safe in a namespace counts only if it could see all that the change reaches.
+func (s *Subject) run(ctx context.Context, survey *loss.Survey, budget time.Duration) (loss.Verdict, error) {
+	verdict, err := survey.Run(ctx, s.Direct, budget)
+	if err == nil && verdict.Safe() && s.Name.Topic == "" {
+		err = s.unseenTopics(ctx)
+	}
+	return verdict, err
+}
+
 // AcceptLoss returns the line of YAML that accepts risky changes.
 func AcceptLoss(changes ...Change) string {
 	var members []string
@@ -178,5 +187,5 @@ func (a *Applier) measure(ctx context.Context, c Change) (loss.Verdict, error) {
 	if a.Surveys[key] == nil {
 		a.Surveys[key] = s.Survey(c)
 	}
-	return a.Surveys[key].Run(ctx, s.Direct, measureFor)
+	return s.run(ctx, a.Surveys[key], measureFor)
 }

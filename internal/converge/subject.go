@@ -22,6 +22,8 @@ type Scope interface {
 	Secret(ctx context.Context, field string, ref xpv2.LocalSecretKeySelector) (string, error)
 	// Owners returns the resources of a kind, in the resource's Kubernetes namespace, that own a name on its cluster.
 	Owners(ctx context.Context, kind string, name pulsar.Name) ([]v1alpha1.Resource, error)
+	// Delayed reports whether another resource, which is deleted, is still in its deletionDelay.
+	Delayed(ctx context.Context, mg v1alpha1.Resource) bool
 	// Peers returns the resources that a query finds. It fails if it cannot tell that they are all.
 	Peers(ctx context.Context, q PeerQuery) ([]Peer, error)
 	// Upcoming returns the policies that a Pulsar namespace is about to get. One that is to be un-set is empty.
@@ -47,6 +49,8 @@ type Subject struct {
 	WasOwner bool
 	// Created is true once this reconcile has created the external resource.
 	Created bool
+	// TookIn is set by a Create that has taken in storage that was there before, which may hold messages.
+	TookIn bool
 	// Lost is set by a Create that replaces what was deleted behind the provider's back. It says what has not come back.
 	Lost string
 	// Checkpoint stores the resource's status at once. It is nil where nothing is written.

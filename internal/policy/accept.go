@@ -116,9 +116,11 @@ func inactiveClauses(_, after Value) clauses {
 	}}
 }
 
-// replicationClauses keeps the quotes of JSON, since YAML reads a cluster named no or 1 as something else.
-func replicationClauses(_, after Value) clauses {
-	return clauses{{ReplicationRow + ": " + string(after), func(a api.AcceptLoss) bool {
-		return slices.Equal(slices.Compact(slices.Sorted(slices.Values(a.ReplicationClusters))), after.List())
-	}}}
+// clusterClauses keeps the quotes of JSON, since YAML reads a cluster named no or 1 as something else.
+func clusterClauses(field string, at func(api.AcceptLoss) []string) func(_, after Value) clauses {
+	return func(_, after Value) clauses {
+		return clauses{{field + ": " + string(after), func(a api.AcceptLoss) bool {
+			return slices.Equal(slices.Compact(slices.Sorted(slices.Values(at(a)))), after.List())
+		}}}
+	}
 }

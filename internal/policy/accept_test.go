@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -40,8 +41,9 @@ func TestAcceptLossCoversOneValueHoweverItIsWritten(t *testing.T) {
 		{InactiveRow, KeepIdle, encode(inactiveWire{keepIdle.Mode, 5, true}), idle(keepIdle.Mode, "5"), nil, []string{idle(keepIdle.Mode, "6"), "inactiveTopicPolicies: {}"}},
 		{InactiveRow, KeepIdle, "", idle(keepIdle.Mode, "60"), nil, nil},
 		{ReplicationRow, `["a","no","west"]`, `["a","no"]`, `replicationClusters: ["a","no"]`, []string{`replicationClusters: ["no", a]`}, []string{"replicationClusters: [a]"}},
+		{AllowedRow, `["a","west"]`, `["a"]`, `allowedClusters: ["a"]`, nil, []string{"replicationClusters: [a]"}},
 	} {
-		row := Topic.Row(c.row)
+		row := cmp.Or(Topic.Row(c.row), Namespace.Row(c.row))
 		tested[c.row] = true
 		accepted := func(members string) bool {
 			var accept api.AcceptLoss

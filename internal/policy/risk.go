@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 )
 
 const (
@@ -68,7 +70,8 @@ var risks = map[string]risk{
 		deletesSooner, inactiveClauses,
 		encode(inactiveWire{"delete_when_subscriptions_caught_up", 0, true}), encode(inactiveWire{keepIdle.Mode, 60, true}),
 	},
-	ReplicationRow: {cut: dropsClusters, clauses: replicationClauses},
+	ReplicationRow: {cut: dropsClusters, clauses: clusterClauses(ReplicationRow, func(a api.AcceptLoss) []string { return a.ReplicationClusters })},
+	AllowedRow:     {cut: dropsClusters, clauses: clusterClauses(AllowedRow, func(a api.AcceptLoss) []string { return a.AllowedClusters })},
 }
 
 var stockQuota = encode(quotaWire{Unlimited, Unlimited, "producer_request_hold"})

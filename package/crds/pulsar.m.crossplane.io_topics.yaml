@@ -72,6 +72,15 @@ spec:
                     description: Releases a held change. Each field gives the value
                       that would be in force, and covers no other value.
                     properties:
+                      allowedClusters:
+                        description: On a Namespace, accepts losing its topics on
+                          all other clusters. allowClusterRemoval is needed too.
+                        items:
+                          type: string
+                        maxItems: 100
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: set
                       backlogQuotaLimitSize:
                         description: Accepts evicting the backlog beyond this size.
                         maxLength: 40

@@ -25,6 +25,7 @@ func TestMigratedTopics(t *testing.T) {
 	t.Run("get new Subscriptions at their position", newSubscriptionsFollow)
 	t.Run("are told from a scalable topic that only shares the name", aNamesakeIsLeftAlone)
 	t.Run("are named by a Namespace that waits", aNamespaceNamesItsScalableTopics)
+	t.Run("hold a risky change of their namespace", aNamespacesChangeIsHeld)
 	t.Run("cost one list in a poll", aPollReadsOneList)
 }
 
@@ -283,6 +284,15 @@ func aNamespaceNamesItsScalableTopics(t *testing.T) {
 	f.expectUntouched()
 	f.Delete(f.scalablePath("events"))
 	namespace.WaitGone()
+}
+
+func aNamespacesChangeIsHeld(t *testing.T) {
+	t.Parallel()
+	f := withNamespace(t)
+	namespace := f.namespace("changeGuard: Messages, retentionTime: 7d").WaitReady()
+	f.Put(f.scalablePath("events"), "")
+	namespace.Edit("retentionTime: null").WaitFor("Ready=False", "ChangeHeld", "topic://"+f.Name+"/shop/events")
+	f.Expect("namespaces/"+f.Name+"/shop/retention", "retentionTimeInMinutes: 10080")
 }
 
 func aPollReadsOneList(t *testing.T) {

@@ -164,11 +164,16 @@ func hasTopicExpiry() bool {
 	return testenv.PulsarAtLeast(5) || testenv.PulsarAtLeast(4) && testenv.PulsarVersion() >= "4.2"
 }
 
+// addCluster lets the tenant use a cluster of the same name. Nothing listens there, so a replicator keeps all that is published.
+func (s *scene) addCluster() (name string) {
+	s.admin.Put("clusters/"+s.Name, fmt.Sprintf(`{"serviceUrl": "http://127.0.0.1:%d", "brokerServiceUrl": "pulsar://127.0.0.1:%[1]d"}`, testenv.FreePort(s.t)))
+	s.admin.Post("tenants/"+s.Name, fmt.Sprintf(`{"allowedClusters": ["standalone", %q]}`, s.Name))
+	return s.Name
+}
+
 func TestDroppingAClusterWaitsForACopyOfWhatIsGoneFromHere(t *testing.T) {
 	s := newScene(t)
-	away, port := s.Name, testenv.FreePort(t)
-	s.admin.Put("clusters/"+away, fmt.Sprintf(`{"serviceUrl": "http://127.0.0.1:%d", "brokerServiceUrl": "pulsar://127.0.0.1:%[1]d"}`, port))
-	s.admin.Post("tenants/"+s.Name, fmt.Sprintf(`{"allowedClusters": ["standalone", %q]}`, away))
+	away := s.addCluster()
 	// The other cluster does not see a topic's local list.
 	s.topic("orders", "replicationClusters: [standalone]")
 	s.admin.Put(s.path("orders", "subscription/billing"), "")
@@ -186,16 +191,15 @@ func TestDroppingAClusterWaitsForACopyOfWhatIsGoneFromHere(t *testing.T) {
 
 func TestDroppingAClusterWaitsForWhatHasNotReachedIt(t *testing.T) {
 	s := newScene(t)
-	// Nothing listens there, so the replicator keeps all that is published.
-	away, port := s.Name, testenv.FreePort(t)
-	s.admin.Put("clusters/"+away, fmt.Sprintf(`{"serviceUrl": "http://127.0.0.1:%d", "brokerServiceUrl": "pulsar://127.0.0.1:%[1]d"}`, port))
-	s.admin.Post("tenants/"+s.Name, fmt.Sprintf(`{"allowedClusters": ["standalone", %q]}`, away))
+	away := s.addCluster()
 	const both, drop = "replicationClusters: [standalone, $NS]", "replicationClusters: [standalone], allowClusterRemoval: true"
 	orders, spared := s.topic("orders", both), s.topic("spared", both)
 	s.admin.WaitFor(s.path("orders", "internalStats"), "cursors: {pulsar.repl."+away+": {messagesConsumedCounter: 0}}")
 	s.publish("orders", stored, 1)
 
 	held := waitHeld(t, orders.Edit(drop), "about 55 messages", "replication to "+away)
+	// A Subscription with the replicator's name would move its cursor to the end.
+	s.Managed("Subscription", "thief", "topic: $NS/shop/orders, name: pulsar.repl."+away).WaitFor("Ready=False", "InvalidSpec", "Pulsar's own")
 	s.app.ExpectStored(s.shop+"/orders", stored)
 
 	spared.Edit(drop).WaitReady()

@@ -256,3 +256,15 @@ func TestAGlobalRetentionOverridesTheNamespacesUnlimitedOne(t *testing.T) {
 	waitHeld(t, orders, "about 55 messages")
 	s.app.ExpectStored(s.shop+"/orders", stored)
 }
+
+func TestPartitionsThatACreateTakesInAreMeasured(t *testing.T) {
+	s := newScene(t)
+	// A backup of the ledgers that lacks the topic's metadata leaves such partitions.
+	s.admin.Put(s.path("orders-partition-0"), "")
+	s.backlogged("orders-partition-0")
+
+	waitHeld(t, s.Managed("Topic", "orders", inShop+", partitions: 2, messageTTL: 1s", guarded), "about 55 messages")
+	if backlog := s.backlog("orders"); backlog != stored {
+		t.Errorf("the backlog is %d, want %d", backlog, stored)
+	}
+}

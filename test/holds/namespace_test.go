@@ -172,3 +172,38 @@ func TestANamespaceFindsTheBrokersDefaultWithoutASuperuser(t *testing.T) {
 	expectNoEvent(t, shop.Edit("retentionTime: 1d, retentionSize: 1Gi").WaitReady(), "RiskyChange")
 	s.admin.Expect("namespaces/"+s.shop+"/retention", "{retentionTimeInMinutes: 1440}")
 }
+
+func TestTopicsThatMayBeOnAnotherClusterCannotBeMeasured(t *testing.T) {
+	s := newScene(t)
+	s.addCluster()
+	// Without the broker's settings, nothing shows that the clusters have configuration stores of their own.
+	proxy := s.proxy()
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if strings.HasSuffix(r.URL.Path, "/configuration/runtime") {
+			return testenv.Page(http.StatusForbidden)
+		}
+		return nil
+	})
+	s.admin.Post("namespaces/"+s.shop+"/messageTTL", "86400")
+	namespace := s.namespace("messageTTL: 1d")
+	s.admin.Post("namespaces/"+s.shop+"/replication", fmt.Sprintf(`["standalone", %q]`, s.Name))
+
+	waitHeld(t, namespace.Edit("messageTTL: 1h"), "cannot be measured", "share a configuration store").accept().WaitReady()
+	s.admin.Expect("namespaces/"+s.shop+"/messageTTL", "3600")
+}
+
+func TestAllowingFewerClustersIsRisky(t *testing.T) {
+	if !testenv.PulsarAtLeast(4) {
+		return // The policy is newer.
+	}
+	s := newScene(t)
+	s.addCluster()
+	namespace := s.namespace("changeGuard: Always, allowedClusters: [standalone, $NS]")
+
+	held := waitHeld(t, namespace.Edit("allowedClusters: [standalone], allowClusterRemoval: true"), "the copies on "+s.Name)
+	if clusters := s.admin.Get("namespaces/" + s.shop + "/allowedClusters"); !strings.Contains(clusters, s.Name) {
+		t.Errorf("the namespace allows %s", clusters)
+	}
+	held.accept().WaitReady()
+	s.admin.Expect("namespaces/"+s.shop+"/allowedClusters", "[standalone]")
+}

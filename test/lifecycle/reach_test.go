@@ -125,3 +125,15 @@ func TestWhatIsPublishedDuringASlowCheckHoldsADeletion(t *testing.T) {
 		})
 	}
 }
+
+func TestASharedSchemaStaysWhileTheTwinsDeletionCanBeTakenBack(t *testing.T) {
+	s := newScene(t)
+	const orders = inShop + ", name: orders, partitions: 2, deletionGuard: None"
+	stored := s.Managed("Topic", "stored", orders).WaitReady()
+	live := s.Managed("Topic", "live", orders+", persistent: false, deletionDelay: 1h").WaitReady()
+	s.admin.Post("schemas/"+s.orders+"/schema", stringSchema)
+
+	waitBlocked(live.Delete(), "deletionDelay")
+	waitBlocked(stored.Delete(), "schema")
+	s.admin.Expect("schemas/"+s.orders+"/schema", "{type: STRING, version: 0}")
+}

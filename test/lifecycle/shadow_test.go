@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"net/url"
 	"testing"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 )
 
 const (
@@ -102,6 +104,10 @@ func TestADeclaredShadowServesItsSourceAndNeverTrimsIt(t *testing.T) {
 
 	shadow.Edit("retentionTime: 1m").WaitFor("Ready=False", "InvalidSpec", "source")
 	s.admin.Expect(s.mirrorPath()+"/retention", forever)
+
+	const idle = "inactiveTopicPolicies: {deleteWhileInactive: true, inactiveTopicDeleteMode: delete_when_no_subscriptions, maxInactiveDurationInSeconds: 1}"
+	shadow.Edit("retentionTime: null, "+idle).WaitFor("Ready=False", "InvalidSpec", "deleteWhileInactive must be false")
+	s.admin.Expect(s.mirrorPath()+"/inactiveTopicPolicies", "{deleteWhileInactive: false}")
 }
 
 func TestShadowTopicsListsOnlyShadowsOfThatTopic(t *testing.T) {
@@ -140,6 +146,10 @@ func TestATopicNeverStartsOrStopsBeingAShadow(t *testing.T) {
 	shadow.Edit("properties: null").WaitReady()
 	s.admin.Expect(s.mirrorPath()+"/properties", stays)
 	s.admin.Expect(s.mirrorPath()+"/retention", forever)
+
+	const idle = "inactiveTopicPolicies: {deleteWhileInactive: true, inactiveTopicDeleteMode: delete_when_no_subscriptions, maxInactiveDurationInSeconds: 1}"
+	shadow.Edit("retentionTime: null, "+idle).WaitFor("Ready=False", "InvalidSpec", "deleteWhileInactive must be false")
+	s.admin.Expect(s.mirrorPath()+"/inactiveTopicPolicies", "{deleteWhileInactive: false}")
 }
 
 func TestNoDeleteIsSentForATopicThatListsShadows(t *testing.T) {
@@ -199,4 +209,20 @@ func TestASourceAndItsShadowCanBeDeletedTogether(t *testing.T) {
 	shadow.WaitGone()
 	s.expectTopic("orders", false)
 	s.expectTopic("mirror", false)
+}
+
+func TestMeasuringLoadsNoShadowThatWouldTrimItsSource(t *testing.T) {
+	s := newScene(t)
+	s.admin.Put(s.ordersPath, "")
+	s.admin.Put(s.ordersPath+"/subscription/billing", "")
+	s.admin.Publish(s.orders, 2)
+	s.admin.Put(s.mirrorPath(), `{"PULSAR.SHADOW_SOURCE": "persistent://`+s.orders+`"}`)
+	s.admin.Put(s.mirrorPath()+"/unload", "")
+
+	const idle = "inactiveTopicPolicies: {deleteWhileInactive: true, inactiveTopicDeleteMode: delete_when_no_subscriptions, maxInactiveDurationInSeconds: 1}"
+	s.Managed("Namespace", "shop", "tenant: $NS, changeGuard: Messages, "+idle).WaitFor("Ready=False", "ChangeHeld", "it is a shadow of")
+	if reads := s.admin.Requests(testenv.ProviderAgent, s.mirrorPath()+"/internalStats"); len(reads) > 0 {
+		t.Errorf("the provider loaded the shadow: %v", reads)
+	}
+	s.expectReadable("orders", 2)
 }

@@ -95,7 +95,7 @@ func (c *comparison) foreseeDeletion(ctx context.Context) error {
 		return nil
 	}
 	c.Deletion.Risk, c.Deletion.Note = fmt.Sprintf("the %s is deleted from Pulsar", noun), "nothing holds it now"
-	delay, _ := converge.DelayWith(mg, c.safeguards(), c.run.inside[c.resource.Name])
+	delay, _ := converge.DelayWith(mg, c.run.inside[c.resource.Name], func(api.Resource) api.Safeguards { return c.safeguards() })
 	if delay > 0 {
 		c.Deletion.Note = "nothing holds it now but the deletionDelay of " + policy.FormatDuration(int64(delay.Seconds()), policy.Seconds).Text
 	}

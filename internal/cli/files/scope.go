@@ -88,5 +88,8 @@ func (s scope) Secret(_ context.Context, _ string, ref xpv2.LocalSecretKeySelect
 // Owners has none, since only a running provider confirms an owner.
 func (scope) Owners(context.Context, string, pulsar.Name) ([]api.Resource, error) { return nil, nil }
 
+// Delayed is never asked, since there are no Owners.
+func (scope) Delayed(context.Context, api.Resource) bool { return false }
+
 // Upcoming has nothing, since it takes the broker to tell what the files would change.
 func (scope) Upcoming(pulsar.Name) policy.Values { return nil }

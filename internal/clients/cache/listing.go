@@ -45,9 +45,20 @@ func list(ctx context.Context, r pulsar.Reader, namespace pulsar.Name) (listing,
 			topic.seen = max(topic.seen, int32(min(index, pulsar.MaxPartitions))+1)
 			topic.present++
 			topics[name] = topic
+		} else {
+			topics[name+strays] = listed{}
 		}
 	}
 	return topics, nil
+}
+
+// strays follows the name of a topic that does not exist, and that has partitions all the same. No name has a slash.
+const strays = "/strays"
+
+// HasStrayPartitions reports whether this poll's list has partitions of a topic that it does not have.
+func (r *Reader) HasStrayPartitions(ctx context.Context, topic pulsar.Name) bool {
+	_, found := r.listing(ctx)[topic.Topic+strays]
+	return found
 }
 
 // LacksPartition reports whether one of a persistent topic's partitions does not exist. It costs no call of its

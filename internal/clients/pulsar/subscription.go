@@ -5,10 +5,23 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"strings"
 )
 
-// Compactor is the subscription through which the broker compacts a topic.
-const Compactor = "__compaction"
+// The cursors that a broker keeps for itself, beside those of subscriptions.
+const (
+	// Compactor is the subscription through which the broker compacts a topic.
+	Compactor    = "__compaction"
+	Deduplicator = "pulsar.dedup"
+	// ReplicatorPrefix is followed by the name of a cluster, and ShadowPrefix by that of a shadow topic.
+	ReplicatorPrefix = "pulsar.repl."
+	ShadowPrefix     = "pulsar.repl-"
+)
+
+// IsBrokersCursor reports whether a name is that of one. The admin API would take it for a subscription's, and move the cursor.
+func IsBrokersCursor(name string) bool {
+	return name == Compactor || name == Deduplicator || strings.HasPrefix(name, ReplicatorPrefix) || strings.HasPrefix(name, ShadowPrefix)
+}
 
 // SubscriptionPath returns the admin path of a subscription on the topic or partition n, followed by more segments.
 func (n Name) SubscriptionPath(subscription string, more ...string) string {

@@ -40,3 +40,7 @@ func (c Direct) topics(ctx context.Context, namespace Name, skip func(short stri
 	}
 	return slices.Sorted(maps.Keys(listed)), nil
 }
+
+// ShadowSource is the property that makes a topic serve another's messages. The shadow has no storage of its own:
+// it lists its source's ledgers, and the broker deletes them whenever it trims or deletes the shadow.
+const ShadowSource = "PULSAR.SHADOW_SOURCE"

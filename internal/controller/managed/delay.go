@@ -16,23 +16,35 @@ import (
 )
 
 // delayEnd returns when a deleted resource may begin to delete. That is the zero time if it has no delay.
-func (p *pass) delayEnd(ctx context.Context) (time.Time, error) {
-	inside, err := p.inside(ctx)
+func (p *pass) delayEnd(ctx context.Context, mg v1alpha1.Resource) (time.Time, error) {
+	inside, err := p.inside(ctx, ownership.PinnedName(kinds.All.Of(mg), mg))
 	if err != nil {
 		return time.Time{}, err
 	}
-	delay, err := converge.DelayWith(p.mg, v1alpha1.Safeguards{DeletionDelay: p.config.DeletionDelay}, inside)
+	delay, err := converge.DelayWith(mg, inside, func(mg v1alpha1.Resource) (config v1alpha1.Safeguards) {
+		if mg == p.mg {
+			config.DeletionDelay = p.config.DeletionDelay
+		} else if its, err := p.Configs.Get(ctx, mg); err == nil {
+			config.DeletionDelay = its.DeletionDelay
+		}
+		return config
+	})
 	if err != nil || delay == 0 {
 		// The API server's clock may be ahead of this one.
 		return time.Time{}, err
 	}
-	return p.mg.GetDeletionTimestamp().Add(delay), nil
+	return mg.GetDeletionTimestamp().Add(delay), nil
 }
 
-// inside returns the resources beside this one whose grants and subscriptions would be deleted with it.
-func (p *pass) inside(ctx context.Context) (inside []v1alpha1.Resource, _ error) {
+func (p *pass) Delayed(ctx context.Context, mg v1alpha1.Resource) bool {
+	end, err := p.delayEnd(ctx, mg)
+	return err != nil || p.started.Before(end)
+}
+
+// inside returns the resources beside this one whose grants and subscriptions would be deleted with a topic or a namespace.
+func (p *pass) inside(ctx context.Context, name pulsar.Name) (inside []v1alpha1.Resource, _ error) {
 	for _, kind := range kinds.All {
-		found, err := p.list(ctx, kind.Name, client.InNamespace(p.mg.GetNamespace()), client.MatchingFields{byContainer: p.subject.Name.String()})
+		found, err := p.list(ctx, kind.Name, client.InNamespace(p.mg.GetNamespace()), client.MatchingFields{byContainer: name.String()})
 		if err != nil && !kmeta.IsNoMatchError(err) {
 			return nil, err
 		}
@@ -47,7 +59,7 @@ func (p *pass) inside(ctx context.Context) (inside []v1alpha1.Resource, _ error)
 
 // awaitDelay fails until the deletionDelay has passed.
 func (p *pass) awaitDelay(ctx context.Context) error {
-	end, err := p.delayEnd(ctx)
+	end, err := p.delayEnd(ctx, p.mg)
 	left := time.Until(end)
 	if err != nil || left <= 0 {
 		return err
@@ -72,7 +84,7 @@ func (p *pass) undoneKey() undoneKey {
 
 // noteUndone remembers a resource that is let go during its delay.
 func (p *pass) noteUndone(ctx context.Context) {
-	if end, _ := p.delayEnd(ctx); isBlocked(p.before) && time.Now().Before(end) {
+	if end, _ := p.delayEnd(ctx, p.mg); isBlocked(p.before) && time.Now().Before(end) {
 		p.undone.Set(p.undoneKey(), true, rememberUndone)
 	}
 }

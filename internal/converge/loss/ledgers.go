@@ -1,8 +1,10 @@
 package loss
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -20,7 +22,8 @@ type metadata struct {
 		Closed int64 `json:"timestamp"`
 	} `json:"ledgers"`
 	// Cursors has the durable ones.
-	Cursors map[string]struct{} `json:"cursors"`
+	Cursors    map[string]struct{} `json:"cursors"`
+	Properties map[string]string   `json:"properties"`
 }
 
 // closedBefore returns the end of the last ledger that was closed before a time.
@@ -76,6 +79,8 @@ type ledger struct {
 	ID      int64 `json:"ledgerId"`
 	Entries int64 `json:"entries"`
 	Bytes   int64 `json:"size"`
+	// earlier counts the entries in the ledgers before it.
+	earlier int64
 }
 
 // readLedgers loads a partition.
@@ -84,7 +89,8 @@ func readLedgers(ctx context.Context, r pulsar.Reader, partition pulsar.Name) (l
 	if last := len(l.List) - 1; last >= 0 {
 		// The open ledger is listed as empty, and holds what the others do not.
 		l.List[last].Entries, l.List[last].Bytes = l.Entries, l.Bytes
-		for _, closed := range l.List[:last] {
+		for i, closed := range l.List[:last] {
+			l.List[i+1].earlier = l.List[i].earlier + closed.Entries
 			l.List[last].Entries -= closed.Entries
 			l.List[last].Bytes -= closed.Bytes
 		}
@@ -102,15 +108,14 @@ func (l ledgers) everHeld() int64 {
 }
 
 // before counts the entries before a position.
-func (l ledgers) before(p position) (entries int64) {
-	for _, one := range l.List {
-		if one.ID < p.Ledger {
-			entries += one.Entries
-		} else if one.ID == p.Ledger {
-			entries += max(0, min(p.Entry, one.Entries))
-		}
+func (l ledgers) before(p position) int64 {
+	switch i, found := slices.BinarySearchFunc(l.List, p.Ledger, func(one ledger, id int64) int { return cmp.Compare(one.ID, id) }); {
+	case found:
+		return l.List[i].earlier + max(0, min(p.Entry, l.List[i].Entries))
+	case i > 0:
+		return l.List[i-1].earlier + l.List[i-1].Entries
 	}
-	return entries
+	return 0
 }
 
 // beyond counts the entries that do not fit if the newest fill a size. Like the broker, it takes those of one ledger to be of equal size.

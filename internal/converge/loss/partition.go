@@ -42,12 +42,6 @@ type stats struct {
 	} `json:"replication"`
 }
 
-// Cursors that are not subscriptions.
-const (
-	replicatorPrefix = "pulsar.repl."
-	deduplication    = "pulsar.dedup"
-)
-
 // spared reports whether the metadata alone shows that nothing is lost, so that the partition need not be loaded.
 func (p *partition) spared() bool {
 	switch p.cut.Of {
@@ -80,7 +74,8 @@ func (p *partition) measure(ctx context.Context) (loss Loss, err error) {
 	case policy.Stored:
 		loss.Entries, err = p.outside(ctx)
 	case policy.Unsubscribed, policy.CaughtUp:
-		if p.idle() && !p.topic.retainedForever() {
+		// With no retention time, the broker keeps an idle topic, unless all that it holds is compacted.
+		if p.idle() && (p.ledgers.Entries == 0 || p.topic.retention().Minutes >= 0) {
 			loss.Entries = held
 		}
 	case policy.Copies:
@@ -118,6 +113,7 @@ type cursor struct {
 
 // exposed returns the cursors whose backlog the cut may reach.
 func (p *partition) exposed() (cursors []cursor) {
+	closed := p.ledgers.before(p.metadata.closedBefore(p.oldest))
 	for encoded, at := range p.ledgers.Cursors {
 		name, err := url.QueryUnescape(encoded)
 		if err != nil {
@@ -127,17 +123,17 @@ func (p *partition) exposed() (cursors []cursor) {
 		r := cursor{"subscription " + name, done, p.ledgers.Entries - done}
 		s, subscribed := p.stats.Subscriptions[name]
 		switch {
-		case name == deduplication, name == pulsar.Compactor && p.cut.Of != policy.Backlog, subscribed && !s.Durable:
+		case name == pulsar.Deduplicator, name == pulsar.Compactor && p.cut.Of != policy.Backlog, subscribed && !s.Durable:
 			continue
 		case p.cut.Of == policy.Unattended && (!subscribed || len(s.Consumers) > 0 || s.Replicated):
 			continue
-		case p.cut.Age > 0 && s.Oldest >= p.oldest.UnixMilli() && p.ledgers.before(p.metadata.closedBefore(p.oldest)) <= done:
+		case p.cut.Age > 0 && s.Oldest >= p.oldest.UnixMilli() && closed <= done:
 			// This is exact even on a compacted topic, where a search by time skips what compaction has left out.
 			continue
 		case subscribed:
 			r.backlog = min(r.backlog, s.Backlog)
-		case strings.HasPrefix(name, replicatorPrefix):
-			r.name = "replication to " + strings.TrimPrefix(name, replicatorPrefix)
+		case strings.HasPrefix(name, pulsar.ReplicatorPrefix):
+			r.name = "replication to " + strings.TrimPrefix(name, pulsar.ReplicatorPrefix)
 		}
 		if r.backlog > 0 {
 			cursors = append(cursors, r)

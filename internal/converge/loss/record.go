@@ -45,7 +45,7 @@ func (r Record) Subscriptions() (names []string) {
 		if err != nil {
 			name = encoded
 		}
-		if name != deduplication && name != pulsar.Compactor && !strings.HasPrefix(name, replicatorPrefix) {
+		if !pulsar.IsBrokersCursor(name) {
 			names = append(names, name)
 		}
 	}

@@ -117,6 +117,9 @@ func (s *Survey) conclude(losses map[string]*Loss, partial bool) Verdict {
 
 // partitions returns what is left to measure. Those that lost or failed last time come first, since one of them settles the matter.
 func (s *Survey) partitions(ctx context.Context, r pulsar.Reader) ([]pulsar.Name, error) {
+	if s.Row.Name == policy.AllowedRow {
+		return nil, nil // It reaches only the topics of other clusters.
+	}
 	names, err := list(ctx, r, s.Target)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Target, err)
@@ -136,12 +139,9 @@ func (s *Survey) partitions(ctx context.Context, r pulsar.Reader) ([]pulsar.Name
 // list returns the partitions of a topic or of a namespace's persistent topics, and the topics that have none.
 func list(ctx context.Context, r pulsar.Reader, target pulsar.Name) (names []pulsar.Name, err error) {
 	if target.Topic != "" {
-		topic, err := pulsar.Require[struct{ Partitions int }](ctx, r, target.Path("partitions"))
-		if topic.Partitions == 0 {
-			return []pulsar.Name{target}, err
-		}
-		for i := range topic.Partitions {
-			names = append(names, target.Partition(i))
+		count, err := pulsar.ReadPartitions(ctx, r, target)
+		for i := range max(count, 1) {
+			names = append(names, target.PartitionOf(count, i))
 		}
 		return names, err
 	}
@@ -175,17 +175,17 @@ type measurement struct {
 // A wholeTopic asks once, and only if there is a need, what is the same for all the partitions of a topic.
 type wholeTopic struct {
 	inherits func() (bool, error)
-	// retainedForever reports whether it is known to have no retention time, which keeps the broker from deleting it.
-	retainedForever func() bool
+	// retention returns the one in force, or none if that cannot be read.
+	retention func() policy.Retention
 }
 
 func (m *measurement) whole(ctx context.Context, name pulsar.Name) *wholeTopic {
 	if m.topics[name] == nil {
 		m.topics[name] = &wholeTopic{
 			inherits: sync.OnceValues(func() (bool, error) { return m.inheritedBy(ctx, m.reader, name) }),
-			retainedForever: sync.OnceValue(func() bool {
-				kept, err := RetentionInForce(ctx, m.reader, name)
-				return err == nil && kept.Minutes < 0
+			retention: sync.OnceValue(func() policy.Retention {
+				kept, _ := RetentionInForce(ctx, m.reader, name)
+				return kept
 			}),
 		}
 	}
@@ -218,6 +218,9 @@ func (m *measurement) one(ctx context.Context, name pulsar.Name, topic *wholeTop
 	}
 	if reached, err := topic.inherits(); err != nil || !reached {
 		return Loss{}, err
+	}
+	if source := p.metadata.Properties[pulsar.ShadowSource]; source != "" && topic.retention() != (policy.Retention{Minutes: policy.Unlimited, Mebibytes: policy.Unlimited}) {
+		return Loss{}, fmt.Errorf("it is a shadow of %s without unlimited retention, so loading it could trim that topic", source)
 	}
 	if p.ledgers, err = readLedgers(ctx, m.reader, name); err != nil {
 		return Loss{}, pulsar.IgnoreNotFound(err)

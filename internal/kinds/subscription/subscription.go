@@ -90,7 +90,7 @@ func (s *subscription) listedDespite(ctx context.Context, unread error) (bool, e
 
 // Observe compares the subscription on every partition with the spec.
 func (s *subscription) Observe(ctx context.Context) (converge.Plan, error) {
-	if s.Name.Local == pulsar.Compactor {
+	if pulsar.IsBrokersCursor(s.Name.Local) {
 		return converge.Plan{}, reason.New(v1alpha1.ReasonInvalidSpec, "name: %s is Pulsar's own subscription", s.Name.Local)
 	}
 	migrated, err := s.Migrated(ctx)

@@ -35,6 +35,8 @@ func (t *topic) Create(ctx context.Context, w *converge.Writer) (err error) {
 		}
 	}
 	partitions := ptr.Deref(wanted, 0)
+	// The broker takes in the partitions that are left of a topic whose metadata is gone.
+	t.TookIn = partitions > 0 && t.Name.Domain == pulsar.Persistent && t.Cache.HasStrayPartitions(ctx, t.Name)
 	metadata, _ := json.Marshal(struct { // Numbers and strings always encode.
 		Partitions int32             `json:"partitions"`
 		Properties map[string]string `json:"properties,omitempty"`
@@ -52,8 +54,8 @@ func (t *topic) Create(ctx context.Context, w *converge.Writer) (err error) {
 		return converge.ParentMissing(t.Name.Parent())
 	case err != nil:
 		return err
-	case t.Name.Domain == pulsar.NonPersistent:
-		// One that was lost with its broker's memory comes back with its old policies.
+	case t.Name.Domain == pulsar.NonPersistent, t.TookIn:
+		// Such a topic may come back with its old policies.
 		return w.Confirm(ctx, t.Name.Path("partitions"), converge.Exists)
 	}
 	if last != nil {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
@@ -84,7 +86,7 @@ func (d *deletion) check(ctx context.Context) (cleared converge.Clearance, err e
 		return cleared, err
 	}
 	cleared.Saved = v1alpha1.Restore{Subscriptions: converge.SavedSubscriptions(found.partitions), Grants: d.grants(ctx, namespace)}
-	fed := found.fedShadows()
+	fed := sets.List(found.fed)
 	if err := cmp.Or(d.checkClusters(ctx, namespace, cleared.Saved.Grants != nil), d.checkShadows(ctx, listed, fed)); err != nil {
 		return cleared, err
 	}

@@ -5,7 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
@@ -18,7 +23,11 @@ const adviceDiscard = "Set deletionGuard: Clients to discard the messages"
 // contents are the messages and clients of a topic's partitions.
 type contents struct {
 	partitions []pulsar.PartitionStats
-	ledgers    []ledger
+	// stores is true if a partition has entries, and compacted if one has compacted data.
+	stores, compacted bool
+	// fed has the shadows that the broker replicates to. It goes on with the last one of a list until the topic is unloaded.
+	fed      sets.Set[string]
+	fedBytes int
 	// retained says why stored messages count, even if all are acknowledged.
 	retained *obstacle
 }
@@ -31,6 +40,24 @@ type ledger struct {
 	Cursors   map[string]struct{}     `json:"cursors"`
 }
 
+// maxFed bounds the bytes that are kept of the cursors of all partitions.
+const maxFed = 32 << 20
+
+// add counts in one partition.
+func (c *contents) add(l ledger) error {
+	c.stores, c.compacted = c.stores || l.Entries > 0, c.compacted || l.Compacted.Entries > 0
+	for cursor := range l.Cursors {
+		if escaped, ok := strings.CutPrefix(cursor, pulsar.ShadowPrefix); ok {
+			if c.fedBytes += len(cursor) + 64; c.fedBytes > maxFed {
+				return fmt.Errorf("the broker's list of shadows is too large: the limit is %d MiB", maxFed>>20)
+			}
+			name, _ := url.QueryUnescape(escaped) // The broker has escaped it.
+			c.fed.Insert(fullSource(name))
+		}
+	}
+	return nil
+}
+
 // An obstacle is a cause for a deletion to wait, with advice on how to remove it.
 type obstacle struct {
 	cause  error
@@ -40,14 +67,17 @@ type obstacle struct {
 // readContents reads the backlog last. Unless messages matter, it does without what cannot be read of the ledgers.
 func readContents(ctx context.Context, c pulsar.Direct, topic pulsar.Name, count int, messagesMatter bool) (found contents, err error) {
 	var unread error
+	found.fed = sets.Set[string]{}
 	if topic.Domain == pulsar.Persistent {
-		found.ledgers = make([]ledger, max(count, 1))
-		unread = pulsar.Each(ctx, len(found.ledgers), func(ctx context.Context, i int) (err error) {
-			found.ledgers[i], err = pulsar.Require[ledger](ctx, c, topic.PartitionOf(count, i).Path("internalStats"))
-			return pulsar.IgnoreNotFound(err)
+		var mu sync.Mutex
+		unread = pulsar.Each(ctx, max(count, 1), func(ctx context.Context, i int) error {
+			l, err := pulsar.Require[ledger](ctx, c, topic.PartitionOf(count, i).Path("internalStats"))
+			mu.Lock()
+			defer mu.Unlock()
+			return cmp.Or(pulsar.IgnoreNotFound(err), found.add(l))
 		})
 	}
-	if messagesMatter && slices.ContainsFunc(found.ledgers, func(l ledger) bool { return l.Entries > 0 }) {
+	if messagesMatter && found.stores {
 		if kept, err := loss.RetentionInForce(ctx, c, topic); err != nil {
 			found.retained = &obstacle{fmt.Errorf("messages are stored and the retention in force cannot be read: %w", err), adviceDiscard}
 		} else if kept != (policy.Retention{}) {
@@ -63,8 +93,7 @@ func readContents(ctx context.Context, c pulsar.Direct, topic pulsar.Name, count
 // messages finds a message that the broker would keep.
 func (c contents) messages() *obstacle {
 	var compacted *obstacle
-	if slices.ContainsFunc(c.ledgers, func(l ledger) bool { return l.Compacted.Entries > 0 }) ||
-		slices.ContainsFunc(c.partitions, func(p pulsar.PartitionStats) bool { return p.Subscriptions[pulsar.Compactor].Backlog > 0 }) {
+	if c.compacted || slices.ContainsFunc(c.partitions, func(p pulsar.PartitionStats) bool { return p.Subscriptions[pulsar.Compactor].Backlog > 0 }) {
 		compacted = &obstacle{errors.New("the topic holds compacted data"), adviceDiscard}
 	}
 	return cmp.Or(c.backlog(), compacted, c.retained)

@@ -6,10 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -18,9 +19,6 @@ import (
 
 // A topic and its shadows share their ledgers, so deleting any of them takes the messages of all.
 // No deletionGuard gives up another topic's messages.
-
-// shadowReplicator starts the names of the cursor and the producer that feed a shadow.
-const shadowReplicator = "pulsar.repl-"
 
 // listedShadows reads a topic's shadowTopics. A broker that refuses to show them has none.
 func listedShadows(ctx context.Context, c pulsar.Direct, name pulsar.Name) ([]string, error) {
@@ -35,20 +33,7 @@ func listedShadows(ctx context.Context, c pulsar.Direct, name pulsar.Name) ([]st
 }
 
 // isClient leaves out a source's replicator to its shadow, which ends when the source is unloaded.
-func isClient(p pulsar.Publisher) bool { return !strings.HasPrefix(p.Name, shadowReplicator) }
-
-// fedShadows returns the shadows that the broker replicates to. It goes on with the last one of a list until the topic is unloaded.
-func (c contents) fedShadows() (names []string) {
-	for _, l := range c.ledgers {
-		for cursor := range l.Cursors {
-			if escaped, ok := strings.CutPrefix(cursor, shadowReplicator); ok {
-				name, _ := url.QueryUnescape(escaped) // The broker has escaped it.
-				names = append(names, fullSource(name))
-			}
-		}
-	}
-	return converge.Sorted(names)
-}
+func isClient(p pulsar.Publisher) bool { return !strings.HasPrefix(p.Name, pulsar.ShadowPrefix) }
 
 // checkShadows waits while a shadow of this topic is in use, or is listed and meant to stay.
 func (d *deletion) checkShadows(ctx context.Context, listed, fed []string) error {
@@ -168,10 +153,8 @@ func (d *deletion) detach(ctx context.Context) (time.Time, error) {
 				return unchecked("the storage of "+name.String(), err)
 			}
 		}
-		for _, l := range both[0].Ledgers {
-			if slices.Contains(both[1].Ledgers, l) {
-				return d.sharesLedgers(errors.New("a ledger of both is still in use"))
-			}
+		if sets.New(both[0].Ledgers...).HasAny(both[1].Ledgers...) {
+			return d.sharesLedgers(errors.New("a ledger of both is still in use"))
 		}
 		return nil
 	})

@@ -21,11 +21,12 @@ func unchecked(what string, err error) error {
 	return converge.Blocked(fmt.Errorf("%s cannot be checked: %w", what, err), "Wait for the broker to answer")
 }
 
-// leaving reports whether another topic's resource is deleting it too, and under which guard.
+// leaving reports whether another topic's resource is deleting it too, and under which guard. A deletion that is
+// paused or delayed may yet be taken back.
 func (t *topic) leaving(ctx context.Context, name pulsar.Name) (v1alpha1.DeletionGuard, bool) {
 	owners, _ := t.Scope.Owners(ctx, v1alpha1.TopicKind, name) // A topic whose resource cannot be seen stays.
 	for _, owner := range owners {
-		if meta.WasDeleted(owner) && converge.May(owner, xpv2.ManagementActionDelete) {
+		if meta.WasDeleted(owner) && converge.May(owner, xpv2.ManagementActionDelete) && !meta.IsPaused(owner) && !t.Scope.Delayed(ctx, owner) {
 			return owner.(*v1alpha1.Topic).Spec.ForProvider.DeletionGuard, true
 		}
 	}

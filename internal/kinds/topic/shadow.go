@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
@@ -15,11 +17,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
-// shadowSource is the property that makes a topic serve another's messages. The shadow has no storage of its own:
-// it lists its source's ledgers, and the broker deletes them whenever it trims or deletes the shadow.
-const shadowSource = "PULSAR.SHADOW_SOURCE"
-
-const shadowTopics = "shadowTopics"
+const shadowSource, shadowTopics = pulsar.ShadowSource, "shadowTopics"
 
 // parseSource parses a value of shadowSource, which may also name one partition.
 func parseSource(text string) (pulsar.Name, error) {
@@ -77,6 +75,12 @@ func (t *topic) observeShadow(ctx context.Context, exists bool, policies *v1alph
 		}
 	}
 
+	if idle := policies.InactiveTopicPolicies; t.source != "" && converge.MayWrite(t.mg) && idle != nil && ptr.Deref(idle.DeleteWhileInactive, false) {
+		problem = reason.New(v1alpha1.ReasonInvalidSpec,
+			"inactiveTopicPolicies: deleteWhileInactive must be false on a shadow topic, since Pulsar would delete the ledgers of %s with it", t.source)
+		policies.InactiveTopicPolicies = idle.DeepCopy()
+		policies.InactiveTopicPolicies.DeleteWhileInactive = new(false)
+	}
 	retains := policies.RetentionTime != nil || policies.RetentionSize != nil
 	if t.source == "" || !converge.MayWrite(t.mg) || exists && declared == "" && !retains && !t.Owned.Has("retention") {
 		return problem
