@@ -47,6 +47,18 @@ linters:
             - {pkg: github.com/provider-pulsar/provider-pulsar/internal/clients/cache, desc: it only decides}
             - {pkg: k8s.io/client-go, desc: it only decides}
             - {pkg: sigs.k8s.io/controller-runtime, desc: it only decides}
+        no-connection:
+          files: ['**/internal/policy/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/clients$, desc: it only decides}
+        ownership:
+          files: ['**/internal/controller/ownership/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller/, desc: it is a later layer}
+        config:
+          files: ['**/internal/controller/config/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller/queue, desc: it is a later layer}
         one-kind:
           files: ['**/internal/kinds/*/**', '!$test']
           list-mode: lax
