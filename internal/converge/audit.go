@@ -149,7 +149,8 @@ func (a *Audit) Load(ctx context.Context, partition loss.Record) (*Usage, error)
 	return a.ReadUsage(ctx, partition.Name, byAge)
 }
 
-// ReadUsage is Load without its care. withAge has the broker read the oldest message. What is missing is not in use.
+// ReadUsage reads a partition's stats without checking whether loading it could delete something. withAge has
+// the broker read the oldest message. A partition that is missing counts as unused.
 func (a *Audit) ReadUsage(ctx context.Context, partition pulsar.Name, withAge bool) (*Usage, error) {
 	query := fmt.Sprintf("?getPreciseBacklog=true&subscriptionBacklogSize=false&getEarliestTimeInBacklog=%t", withAge)
 	usage, err := pulsar.Require[Usage](ctx, a.Cache, partition.Path("stats")+query)

@@ -7,11 +7,9 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"text/tabwriter"
-	"unicode"
 
+	"github.com/provider-pulsar/provider-pulsar/internal/cli/printable"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
 
@@ -85,19 +83,11 @@ func (r *Report) printRow(f converge.Finding) error {
 	if f.Field != "" {
 		detail = f.Field + ": " + detail
 	}
-	_, err := fmt.Fprintf(r.table, "%s%s\t%s\t%s\t%s\n", row, f.Check, f.Kind, printable(f.Name), printable(detail))
+	_, err := fmt.Fprintf(r.table, "%s%s\t%s\t%s\t%s\n", row, f.Check, f.Kind, printable.Line(f.Name), printable.Line(detail))
 	if err == nil && r.Summary.Findings%alignedRows == 0 {
 		err = r.table.Flush()
 	}
 	return err
-}
-
-// printable quotes a text that would break a row. Any client can give a subscription such a name.
-func printable(text string) string {
-	if strings.ContainsFunc(text, unicode.IsControl) {
-		return strconv.Quote(text)
-	}
-	return text
 }
 
 const opening = `{"findings": [`

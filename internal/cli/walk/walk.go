@@ -53,10 +53,10 @@ func Visit[T any](ctx context.Context, w *Walker, g Group, read func(context.Con
 		site := w.Site(reads, g.Name)
 		site.Topics = g.Topics
 		results, err := read(ctx, site)
-		if err != nil {
-			return w.tolerate(g.Name, err)
+		if err = w.tolerate(g.Name, err); err == nil {
+			err = take(results)
 		}
-		if err := take(results); err != nil {
+		if err != nil {
 			return err
 		}
 	}

@@ -131,7 +131,7 @@ func auditUnused(ctx context.Context, a *converge.Audit, records []loss.Record) 
 	return nil
 }
 
-// auditNonPersistent needs no care, since asking for such a topic's stats never loads it.
+// auditNonPersistent reads the stats at once, since asking for such a topic's stats never loads it.
 func auditNonPersistent(ctx context.Context, a *converge.Audit, count int) error {
 	for i := 0; i < max(count, 1) && a.Asks(converge.CheckUnused); i++ {
 		if usage, err := a.ReadUsage(ctx, a.Name.PartitionOf(count, i), false); err != nil || inUse(usage) {
