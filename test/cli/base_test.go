@@ -123,6 +123,9 @@ func TestLessAccessAndLowerGuardsAreRisks(t *testing.T) {
 		"subscriptionAuthMode: consume": {manifest("Namespace", "shop", "tenant: $T"), manifest("Namespace", "shop", "tenant: $T, subscriptionAuthMode: Prefix")},
 		"Topic orders: deletionGuard":   {topic(""), topic("deletionGuard: Clients")},
 		"Topic orders: deletionDelay":   {topic("deletionDelay: 1h"), topic("deletionDelay: 59m")},
+		"there may be less time":        {topic(""), topic("deletionDelay: 0")},
+		"producers that do not encrypt": {manifest("Namespace", "shop", "tenant: $T"), manifest("Namespace", "shop", "tenant: $T, encryptionRequired: true")},
+		"type is one of Shared":         {topic(""), topic("subscriptionTypesEnabled: [Shared]")},
 		"Topic orders: changeGuard":     {topic(""), topic("changeGuard: None")},
 		"Config default: changeGuard":   {config("changeGuard: Always"), config("changeGuard: Messages")},
 		"Config default: deletionDelay": {config("deletionDelay: 1h"), config("")},
@@ -174,8 +177,9 @@ func TestDiffReadsWhatKustomizeAndHelmPrint(t *testing.T) {
 		testenv.WriteFile(t, filepath.Join(dir, "kustomization.yaml"), "{resources: [all.yaml], namespace: shop, namePrefix: "+prefix+"}")
 		return stack.Kubernetes.Kubectl(t, "kustomize", dir)
 	}
-	review(t, build("v1-"), build("v2-")).exits(0, "EventStream shop/v2-clicks: a composite resource is not compared", "v1-clicks: it is removed", "crossplane render").
+	review(t, build("v1-"), build("v2-")).exits(1, "EventStream shop/v2-clicks: a composite resource is not compared", "v1-clicks: it is removed", "crossplane render").
 		prints("v1-orders hands it over to v2-orders")
+	review(t, build("v1-"), build("v1-")).exits(0, "a composite resource is not compared")
 
 	// Helm starts with a separator, and leaves a comment for a template that gives nothing.
 	chart := "---\n# Source: shop/templates/off.yaml\n\n---\n# Source: shop/templates/topics.yaml\n"

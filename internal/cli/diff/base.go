@@ -47,6 +47,43 @@ func (c *comparison) recallOwned(ctx context.Context, s *converge.Subject) error
 	return nil
 }
 
+// foreseeUnsets shows the risky un-sets of a resource that makes no change for now. The provider still owns those
+// fields later, when no base declares them any more, so only this pull request can show them.
+func (c *comparison) foreseeUnsets(ctx context.Context, s *converge.Subject, plan converge.Plan, note string) error {
+	if c.resource.Base == nil || !plan.Exists {
+		return nil
+	}
+	plan.Changes = slices.DeleteFunc(plan.Changes, func(change converge.Change) bool { return change.Policy == nil || change.Policy.Wanted != "" })
+	forecasts, err := s.Foresee(ctx, plan)
+	var unaccepted []converge.Change
+	for _, f := range forecasts {
+		if f.Note = note; f.Effect.Risk != "" && !s.Accepts(f.Change) {
+			unaccepted = append(unaccepted, f.Change)
+		}
+	}
+	if c.add(unaccepted...); unaccepted != nil {
+		c.AcceptLoss = converge.AcceptLoss(unaccepted...)
+	}
+	return err
+}
+
+// moved returns a risk if only one side gives a Kubernetes namespace. The other may be applied in a different
+// one, and the provider hands nothing over between two.
+func (c *comparison) moved() []converge.Change {
+	earlier := c.resource.Base
+	if earlier == nil || !converge.May(earlier.Object, xpv2.ManagementActionDelete) {
+		return nil
+	}
+	before, after := cmp.Or(earlier.Object.GetNamespace(), c.run.Namespace), cmp.Or(c.resource.Object.GetNamespace(), c.run.Namespace)
+	if before == after {
+		return nil
+	}
+	return []converge.Change{{
+		Field: "metadata.namespace", Found: cmp.Or(before, "none"), Wanted: cmp.Or(after, "none"),
+		Danger: "if that moves the resource, the old one is deleted, with what it stands for; if it does not, give --namespace " + before + after,
+	}}
+}
+
 // handOver reports whether one of the resources that name the same thing takes it over from a removed one.
 func handOver(removed *files.Resource, claimants []*comparison) bool {
 	if converge.IsObserver(removed.Object) {
@@ -112,7 +149,7 @@ func (c *comparison) foreseeDeletion(ctx context.Context) error {
 	return err
 }
 
-// loweredGuards returns the resource's own guards that are weaker than in the base. Its config has an entry for those that it gives.
+// loweredGuards returns the resource's own guards that are weaker than in the base. loweredConfigs reports those that it inherits.
 func (c *comparison) loweredGuards() []converge.Change {
 	earlier := cmp.Or(c.resource.Base, c.predecessor)
 	if earlier == nil {
@@ -127,6 +164,9 @@ func (c *comparison) loweredGuards() []converge.Change {
 		after := converge.GuardsOf(c.resource.Object, api.Safeguards{ChangeGuard: api.ChangeGuardMessages})
 		if after.Change == api.ChangeGuardNone {
 			before.ChangeGuard = api.ChangeGuardMessages
+		}
+		if delay, _ := after.Delay(); delay == 0 && earlier.Object.Identity().DeletionDelay == nil && c.resource.Object.Identity().DeletionDelay != nil {
+			return append(lowered(before), converge.Change{Field: "deletionDelay", Found: "the config's", Wanted: "0", Danger: "the guard is lowered, so there may be less time to undo a deletion"})
 		}
 	} else if other := c.run.base.ConfigOf(earlier); other != nil && earlier.ConfigRef() != c.resource.ConfigRef() {
 		before = other.Safeguards

@@ -29,7 +29,7 @@ type comparison struct {
 	// goes is true if the external resource would be deleted at once.
 	goes bool
 
-	// subject and forecasts are kept only for a review of changes to something that exists. Changes starts with one for each forecast.
+	// subject and forecasts are kept only for a review of changes to something that exists. Changes[i] shows forecasts[i].
 	subject   *converge.Subject
 	forecasts []*converge.Forecast
 }
@@ -96,6 +96,9 @@ func (c *comparison) compare(ctx context.Context) error {
 		err = c.judge(ctx, s, plan)
 	}
 	c.add(c.loweredGuards()...)
+	if plan.Exists {
+		c.add(c.moved()...)
+	}
 	c.Notes = append(c.Notes, plan.Warnings...)
 	problems := append(plan.Problems, err)
 	for _, f := range c.forecasts {
@@ -138,7 +141,7 @@ func (c *comparison) judge(ctx context.Context, s *converge.Subject, plan conver
 	switch {
 	case meta.IsPaused(mg):
 		c.Notes = append(c.Notes, "it is paused, so nothing would change")
-		return nil
+		return c.foreseeUnsets(ctx, s, plan, "it is made once the resource is resumed")
 	case !plan.Exists && !converge.May(mg, xpv2.ManagementActionCreate):
 		return errors.New("it does not exist in Pulsar, and the resource may not create it")
 	case !plan.Exists:
@@ -154,7 +157,7 @@ func (c *comparison) judge(ctx context.Context, s *converge.Subject, plan conver
 		for _, change := range plan.Changes {
 			c.Notes = append(c.Notes, change.String()+"; the resource may not update it")
 		}
-		return nil
+		return c.foreseeUnsets(ctx, s, plan, "it is made once the resource may update")
 	}
 
 	if c.forecasts, err = s.Foresee(ctx, plan); err != nil {

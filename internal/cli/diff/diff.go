@@ -52,6 +52,10 @@ type run struct {
 func (d Differ) Run(ctx context.Context, base, documents []manifest.Document) (Report, error) {
 	r := &run{Differ: d, base: files.Load(ctx, base), reads: cache.ForOneRun(), created: map[pulsar.Name]bool{}, namespaces: map[pulsar.Name]*namespace{}}
 	r.files = r.base.Edit(ctx, documents)
+	if r.Review && len(base)+len(documents) == 0 {
+		// So it is in the pull request that adds the check.
+		return Report{Resources: []Entry{}, Warnings: []string{"there are no manifests"}}, nil
+	}
 	if err := r.checkChoice(); err != nil {
 		return Report{}, err
 	}
@@ -77,7 +81,7 @@ func (d Differ) Run(ctx context.Context, base, documents []manifest.Document) (R
 		entry.fail(refusal.Err)
 		report.Resources = append(report.Resources, entry)
 	}
-	report.Resources = append(report.Resources, r.loweredConfigs()...)
+	report.Resources = slices.Concat(report.Resources, r.loweredConfigs(), r.unseen(base, documents))
 	for _, c := range comparisons {
 		report.Resources = append(report.Resources, c.Entry)
 	}
@@ -103,7 +107,7 @@ func (r *run) checkChoice() error {
 	switch composites := slices.Concat(r.files.Composites, r.base.Composites); {
 	case !errors.Is(err, files.ErrNoResource):
 		return err
-	case len(r.files.Refused) > 0, r.Review && len(composites)+len(r.files.Configs) > 0:
+	case len(r.files.Refused)+len(r.files.Vanished) > 0, r.Review && len(composites)+len(r.files.Configs) > 0:
 		return nil
 	case len(composites) > 0:
 		return fmt.Errorf("%s: %s", composites[0], notRendered)
@@ -116,15 +120,8 @@ const notRendered = "a composite resource is not compared; to compare its parts,
 
 // warnings says what the report leaves out.
 func (r *run) warnings(comparisons []*comparison) (warnings []string) {
-	seen := map[[3]string]bool{}
-	for i, composite := range slices.Concat(r.files.Composites, r.base.Composites) {
-		if id := [3]string{composite.Kind, composite.Namespace, composite.Name}; !seen[id] {
-			var removed string
-			if seen[id] = true; i >= len(r.files.Composites) {
-				removed = "it is removed, and its parts would be deleted; "
-			}
-			warnings = append(warnings, fmt.Sprintf("%s: %s%s", composite, removed, notRendered))
-		}
+	for _, composite := range r.files.Composites {
+		warnings = append(warnings, fmt.Sprintf("%s: %s", composite, notRendered))
 	}
 	objects := map[[3]string]manifest.Document{}
 	for _, c := range comparisons {
@@ -145,15 +142,9 @@ func (r *run) warnings(comparisons []*comparison) (warnings []string) {
 	return warnings
 }
 
-// A thing is what a resource stands for.
-type thing struct {
-	kind string
-	name pulsar.Name
-}
-
 // prepare returns a comparison for each resource that is applied or deleted, and finds those that name one thing.
 func (r *run) prepare() (comparisons []*comparison) {
-	claimants := map[thing][]*comparison{}
+	claimants := map[converge.Thing][]*comparison{}
 	for _, resource := range r.files.Resources {
 		if !r.Picks(resource) {
 			continue
@@ -164,9 +155,9 @@ func (r *run) prepare() (comparisons []*comparison) {
 			c.fail(resource.Unnamed)
 			continue
 		}
-		if mg, it := resource.Object, (thing{c.Kind, resource.Name}); !converge.IsObserver(mg) {
+		if mg, it := resource.Object, (converge.Thing{Kind: c.Kind, Name: resource.Name}); !converge.IsObserver(mg) {
 			claimants[it] = append(claimants[it], c)
-			r.created[it.name] = r.created[it.name] || converge.May(mg, xpv2.ManagementActionCreate) && !meta.IsPaused(mg)
+			r.created[it.Name] = r.created[it.Name] || converge.May(mg, xpv2.ManagementActionCreate) && !meta.IsPaused(mg)
 		}
 	}
 	for _, all := range claimants {
@@ -187,7 +178,7 @@ func (r *run) prepare() (comparisons []*comparison) {
 		}
 	}
 	for _, resource := range r.files.Removed {
-		if r.Picks(resource) && !handOver(resource, claimants[thing{resource.Document.Kind, resource.Name}]) {
+		if r.Picks(resource) && !handOver(resource, claimants[converge.Thing{Kind: resource.Document.Kind, Name: resource.Name}]) {
 			c := r.newComparison(r.base, resource)
 			c.Action = Delete
 			comparisons = append(comparisons, c)

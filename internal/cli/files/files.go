@@ -36,6 +36,8 @@ type Set struct {
 	Composites []manifest.Document
 	// Removed has the resources of the base that are no longer among the files.
 	Removed []*Resource
+	// Vanished has the same for the base's Composites, and for its resources that were Refused.
+	Vanished []manifest.Document
 
 	resources index[*Resource]
 	configs   index[*Config]
@@ -79,33 +81,29 @@ func Load(ctx context.Context, documents []manifest.Document) *Set {
 }
 
 // Edit is Load for documents that take the place of a base, which the provider is taken to have applied.
-func (base *Set) Edit(ctx context.Context, documents []manifest.Document) *Set { //nolint:revive // There are two sets here.
+func (base *Set) Edit(ctx context.Context, documents []manifest.Document) *Set {
+	edited, removed := base.pair(documents)
 	objects, errs := make([]kruntime.Object, len(documents)), make([]error, len(documents))
 	var decoding errgroup.Group
 	decoding.SetLimit(runtime.GOMAXPROCS(0))
 	for i, document := range documents {
 		decoding.Go(func() error {
-			objects[i], errs[i] = decode(document, base.resources.first(keyOf(document)))
+			objects[i], errs[i] = decode(document, edited[i])
 			return nil
 		})
 	}
 	_ = decoding.Wait() // The errors are kept by document.
 
-	s := &Set{resources: index[*Resource]{}, configs: index[*Config]{}, secrets: index[*corev1.Secret]{}}
+	s := &Set{Removed: removed, Vanished: base.vanished(documents), resources: index[*Resource]{}, configs: index[*Config]{}, secrets: index[*corev1.Secret]{}}
 	for i, document := range documents {
 		if errs[i] == nil {
-			s.add(document, objects[i], base)
+			s.add(document, objects[i], base, edited[i])
 			continue
 		}
 		s.Refused = append(s.Refused, Refusal{document, errs[i]})
-		if stored := base.resources.first(keyOf(document)); stored != nil {
+		if stored := edited[i]; stored != nil {
 			// The API server keeps what it has, and references still find that.
 			s.index(new(*stored))
-		}
-	}
-	for _, r := range base.Resources {
-		if own := keyOf(r.Document); s.resources.first(own) == nil && base.resources.first(own) == r {
-			s.Removed = append(s.Removed, r)
 		}
 	}
 	s.Composites = unrendered(documents)
@@ -120,11 +118,14 @@ func (base *Set) Edit(ctx context.Context, documents []manifest.Document) *Set {
 	return s
 }
 
-// decode returns nil for a document that is neither the provider's nor a Secret. base may be nil.
+// decode returns nil for a document that is neither the provider's nor a Secret that can be read. base may be nil.
 func decode(document manifest.Document, base *Resource) (kruntime.Object, error) {
 	switch {
 	case document.APIVersion == "v1" && document.Kind == "Secret":
 		var secret corev1.Secret
+		if isEncrypted(document) {
+			return nil, nil
+		}
 		return &secret, manifest.Unmarshal(document.JSON, &secret)
 	case document.GroupVersionKind().Group != api.Group:
 		return nil, nearMiss(document)
@@ -135,7 +136,7 @@ func decode(document manifest.Document, base *Resource) (kruntime.Object, error)
 			return base.Object.DeepCopyObject(), nil
 		}
 	}
-	object, err := document.DecodeEdit(earlier)
+	object, err := document.Decode(earlier)
 	if mg, ok := object.(api.Resource); ok && err == nil {
 		// A resource from kubectl get has a status, with what the provider remembers of it. One that does not decode says nothing.
 		var stored struct {
@@ -155,7 +156,7 @@ func decode(document manifest.Document, base *Resource) (kruntime.Object, error)
 	return object, err
 }
 
-func (s *Set) add(document manifest.Document, object kruntime.Object, base *Set) {
+func (s *Set) add(document manifest.Document, object kruntime.Object, base *Set, edited *Resource) {
 	own := keyOf(document)
 	config := func(endpoint api.Endpoint, safeguards api.Safeguards) {
 		c := &Config{endpoint, safeguards, document, base.configs.first(own)}
@@ -164,7 +165,7 @@ func (s *Set) add(document manifest.Document, object kruntime.Object, base *Set)
 	}
 	switch o := object.(type) {
 	case api.Resource:
-		r := &Resource{Object: o, Document: document, Base: base.resources.first(own)}
+		r := &Resource{Object: o, Document: document, Base: edited}
 		s.Resources = append(s.Resources, r)
 		s.index(r)
 	case *api.ProviderConfig:

@@ -39,6 +39,14 @@ func specOf(document manifest.Document) foreignSpec {
 	return object.Spec
 }
 
+// isEncrypted reports whether SOPS has encrypted a document's values.
+func isEncrypted(document manifest.Document) bool {
+	var object struct {
+		SOPS json.RawMessage `json:"sops"`
+	}
+	return manifest.Unmarshal(document.JSON, &object) == nil && object.SOPS != nil
+}
+
 // nearMiss fails for a document whose apiVersion looks like a slip for the provider's. Passing over it would hide the resource.
 func nearMiss(document manifest.Document) error {
 	const slips = 3

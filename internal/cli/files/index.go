@@ -72,6 +72,22 @@ func (x index[T]) first(k key) (none T) {
 	return none
 }
 
+// next returns the first object that is not used, and forgets those before it, so that asking again and again stays linear.
+func (x index[T]) next(k key, used func(T) bool) (none T) {
+	namespaces := []string{k.namespace, ""}
+	if k.namespace == "" {
+		namespaces = []string{everywhere}
+	}
+	for _, k.namespace = range namespaces {
+		for ; len(x[k]) > 0; x[k] = x[k][1:] {
+			if !used(x[k][0]) {
+				return x[k][0]
+			}
+		}
+	}
+	return none
+}
+
 // selectableBy returns the keys under which a selector looks for a resource.
 func selectableBy(mg api.Resource) []key {
 	return keysOf(mg.Identity().Kind, mg.GetNamespace(), mg.GetLabels(), metav1.GetControllerOfNoCopy(mg))

@@ -20,10 +20,8 @@ var scheme = func() *runtime.Scheme {
 }()
 
 // Decode returns a document of the provider's group as its Go type, unless the API server would refuse it.
-func (d Document) Decode() (runtime.Object, error) { return d.DecodeEdit(Document{}) }
-
-// DecodeEdit is Decode for a document that replaces one that was admitted, so that immutable fields must stay as they are.
-func (d Document) DecodeEdit(stored Document) (runtime.Object, error) {
+// stored, which may be empty, is the document that it replaces, whose immutable fields must stay as they are.
+func (d Document) Decode(stored Document) (runtime.Object, error) {
 	object, err := scheme.New(d.GroupVersionKind())
 	if err != nil {
 		return nil, fmt.Errorf("%s has no kind %s", d.APIVersion, d.Kind)

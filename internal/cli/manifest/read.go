@@ -25,7 +25,16 @@ import (
 type Document struct {
 	metav1.PartialObjectMetadata
 	File string
-	JSON []byte
+	// Within is the file's path in the folder that was named, with slashes. It is empty for a file that was named itself.
+	Within string
+	JSON   []byte
+}
+
+const kustomizeGroup = "kustomize.config.k8s.io"
+
+// IsKustomization reports whether the document is a kustomization in a folder of manifests.
+func (d Document) IsKustomization() bool {
+	return d.Within != "" && d.GroupVersionKind().Group == kustomizeGroup
 }
 
 // String names the file and the object, for messages.
@@ -62,8 +71,8 @@ func Parse(name string, data []byte) ([]Document, error) {
 
 type file struct {
 	path string
-	// inFolder is true for a file that nobody named, which may be some other tool's.
-	inFolder bool
+	// within is set for a file that nobody named, which may be some other tool's.
+	within string
 }
 
 func (f file) String() string {
@@ -99,7 +108,7 @@ func expand(paths []string) ([]file, error) {
 			case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
 				return fs.SkipDir
 			case !entry.IsDir() && HasExtension(name):
-				add(file{path: filepath.Join(root, name), inFolder: true})
+				add(file{path: filepath.Join(root, name), within: name})
 			}
 			return nil
 		})
@@ -157,10 +166,14 @@ func (f file) parse(data []byte, l *linter) ([]Document, error) {
 		if err = fmt.Errorf("document %d: %w", number, err); resemblesObject(object) {
 			return nil, err
 		}
+		if f.within != "" && f.isKustomization() && documents == nil {
+			kind := metav1.TypeMeta{APIVersion: kustomizeGroup + "/v1beta1", Kind: "Kustomization"}
+			return []Document{{metav1.PartialObjectMetadata{TypeMeta: kind}, f.String(), f.within, object}}, nil
+		}
 		stray = cmp.Or(stray, err)
 	}
 	// Beside objects, a stray document is likely the rest of one, cut off by a misplaced ---.
-	if stray != nil && (documents != nil || !f.inFolder && !f.isKustomization()) {
+	if stray != nil && (documents != nil || f.within == "" && !f.isKustomization()) {
 		return nil, stray
 	}
 	return documents, nil
@@ -188,7 +201,7 @@ func resemblesObject(data json.RawMessage) bool {
 		case "kind", "metadata", "spec":
 			signs++
 		case "apiversion":
-			if bytes.Contains(value, []byte("kustomize.config.k8s.io/")) {
+			if bytes.Contains(value, []byte(kustomizeGroup+"/")) {
 				return false
 			}
 			signs++
@@ -219,7 +232,7 @@ func (f file) appendObject(documents []Document, data json.RawMessage) ([]Docume
 		if len(data) > maxObject {
 			return documents, fmt.Errorf("is larger than the limit of %d MiB for one object", maxObject>>20)
 		}
-		return append(documents, Document{object, f.String(), data}), nil
+		return append(documents, Document{object, f.String(), f.within, data}), nil
 	}
 	for i := 0; i < len(list.Items) && err == nil; i++ {
 		if documents, err = f.appendObject(documents, list.Items[i]); err != nil {

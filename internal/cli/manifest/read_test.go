@@ -77,7 +77,8 @@ func TestOtherToolsFilesInAFolderArePassedOver(t *testing.T) {
 		"order.json":              `{"type": "record", "name": "Order", "fields": []}`,
 	} {
 		dir := folder(t, name, text)
-		if documents, err := Read([]string{dir, filepath.Join(dir, "a.yaml")}, nil); err != nil || len(documents) != 1 {
+		documents, err := Read([]string{dir, filepath.Join(dir, "a.yaml")}, nil)
+		if documents = slices.DeleteFunc(documents, Document.IsKustomization); err != nil || len(documents) != 1 {
 			t.Errorf("beside %s: got %v, %v; want a.yaml once", name, documents, err)
 		}
 		if _, err := Read([]string{filepath.Join(dir, name)}, nil); (err == nil) != strings.Contains(name, "kustomization") {
@@ -146,7 +147,7 @@ func TestALargeMapIsReadAndASpecThatHoldsItRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := documents[0].Decode(); err == nil || !strings.Contains(err.Error(), "limit of 10000 values") {
+	if _, err := documents[0].Decode(Document{}); err == nil || !strings.Contains(err.Error(), "limit of 10000 values") {
 		t.Errorf("got %.200v", err)
 	}
 }
