@@ -2,4 +2,10 @@
 
 package testenv
 
-func init() { raceDetector = true }
+import "os"
+
+func init() {
+	raceDetector = true
+	// Only the race detector needs cgo. A go command that inherited it would compile every dependency a third time.
+	_ = os.Setenv("CGO_ENABLED", "0")
+}
