@@ -65,8 +65,11 @@ func New(s Settings, l Limits) (*Connection, error) {
 	if err != nil {
 		return nil, err
 	}
+	trustOnly := tlsConfig.Clone()
+	trustOnly.Certificates = nil
 	t := &transport{
 		next:        keepAlive(tlsConfig, l.InFlight),
+		bare:        keepAlive(trustOnly, l.InFlight),
 		bearer:      bearer,
 		timeout:     l.Timeout,
 		pace:        newPace(l),
@@ -79,7 +82,16 @@ func New(s Settings, l Limits) (*Connection, error) {
 }
 
 // Close closes the sockets. Calls that are under way finish first.
-func (c *Connection) Close() { c.transport.next.CloseIdleConnections() }
+func (c *Connection) Close() {
+	c.transport.next.CloseIdleConnections()
+	c.transport.bare.CloseIdleConnections()
+}
+
+// Token returns the token from the settings, if they have one.
+func (c *Connection) Token() string {
+	token, _ := c.transport.bearer.(fixedToken)
+	return string(token)
+}
 
 // Secrets returns every credential that the connection holds now.
 func (c *Connection) Secrets() []string {

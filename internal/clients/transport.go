@@ -43,7 +43,8 @@ func (f fixedToken) secrets() []string                     { return []string{str
 // A transport paces calls, adds credentials and follows redirects. It reads each reply to its end, so that
 // a caller that leaves a body open cannot keep a slot or a socket.
 type transport struct {
-	next        *http.Transport
+	// bare has sockets of its own, which show no client certificate.
+	next, bare  *http.Transport
 	bearer      bearer
 	timeout     time.Duration
 	pace        *pace
@@ -57,6 +58,22 @@ type retryKey struct{}
 // AsRetry marks the calls for a resource whose last reconcile failed. They get only half of a connection's slots,
 // so that calls to healthy brokers go on while one broker hangs.
 func AsRetry(ctx context.Context) context.Context { return context.WithValue(ctx, retryKey{}, true) }
+
+type tokenKey struct{}
+
+// WithToken has calls authenticate with a token, and with none of the connection's credentials. All else applies to
+// them as to any call.
+func WithToken(ctx context.Context, token string) context.Context {
+	return context.WithValue(ctx, tokenKey{}, fixedToken(token))
+}
+
+// credentials returns the sockets and the bearer for a call.
+func (t *transport) credentials(ctx context.Context) (*http.Transport, bearer) {
+	if token, given := ctx.Value(tokenKey{}).(fixedToken); given {
+		return t.bare, token
+	}
+	return t.next, t.bearer
+}
 
 // RoundTrip repeats a read that is refused with 429 until the deadline. It never repeats a write, since the checks
 // that allowed the write would be out of date by then.
@@ -95,7 +112,8 @@ func (t *transport) attempt(req *http.Request) (*http.Response, error) {
 	if err := t.pace.wait(ctx); err != nil {
 		return nil, err
 	}
-	token, err := t.bearer.token(ctx)
+	_, bearer := t.credentials(ctx)
+	token, err := bearer.token(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -147,7 +165,8 @@ func (t *transport) send(req *http.Request) (*http.Response, error) {
 	start, status := time.Now(), 0
 	defer func() { observe(req.Method, status, time.Since(start)) }()
 
-	resp, err := t.next.RoundTrip(req)
+	sockets, bearer := t.credentials(req.Context())
+	resp, err := sockets.RoundTrip(req)
 	if err != nil {
 		return nil, err
 	}
@@ -158,7 +177,7 @@ func (t *transport) send(req *http.Request) (*http.Response, error) {
 	status, resp.Body = resp.StatusCode, pulsar.Body{Buffer: bytes.NewBuffer(body)}
 	// A 401 in JSON means that the token is good, and that its role lacks a permission.
 	if status == http.StatusUnauthorized && !json.Valid(body) {
-		t.bearer.refused()
+		bearer.refused()
 	}
 	return resp, nil
 }

@@ -54,6 +54,8 @@ type Change struct {
 	// Revokes is true if the change takes away a grant that no resource declares. It first waits for such a resource
 	// to arrive, and its Danger becomes an event.
 	Revokes bool
+	// Rotation is true if the change passes on a new credential. That is no drift, although the spec is the same.
+	Rotation bool
 	// Check, if set, says without writing why the broker would refuse the change, once the resource has the policies in made.
 	Check func(ctx context.Context, made policy.Values) error
 	// Apply makes the change and reads it back. Its error need not name the field.

@@ -45,6 +45,12 @@ func (c *Config) connect(ctx context.Context) (*clients.Connection, error) {
 	return c.configs.pool.Get(c.key.String(), *settings)
 }
 
+// HasTokenSecret reports whether the config's credentials are a token in a Secret.
+func (c *Config) HasTokenSecret() bool {
+	credentials := c.spec.Credentials
+	return credentials != nil && credentials.Token != nil && credentials.Token.SecretRef != nil
+}
+
 func (c *Config) read(ctx context.Context, in input) ([]byte, error) {
 	if in.secret != nil {
 		return c.configs.secrets.value(ctx, secretKey(in.secret), in.secret.Key)

@@ -38,7 +38,7 @@ func (p *pass) Disconnect(context.Context) error { return nil }
 
 func (p *pass) newSubject(mg v1alpha1.Resource) *converge.Subject {
 	s := converge.NewSubject(mg, kinds.All, p)
-	s.ShowAll, s.Checkpoint = converge.IsObserver(mg), p.checkpoint
+	s.ShowAll, s.Checkpoint, s.Record = converge.IsObserver(mg), p.checkpoint, p.record
 	return s
 }
 
@@ -87,7 +87,9 @@ func (p *pass) open(ctx context.Context) (err error) {
 		return err
 	}
 	s, direct := p.subject, p.connection.Direct
-	s.Credentials = p.connection.Secrets
+	if s.Credentials = p.connection.Secrets; p.config.HasTokenSecret() {
+		s.ConfigToken = p.connection.Token()
+	}
 	s.Broker = converge.Broker{
 		Cache: p.Cache.Reader(p.connection.ID, direct, s.Name), Direct: direct,
 		Release: pulsar.Release(p.config.BrokerVersion), ClusterName: p.config.ClusterName,

@@ -58,7 +58,7 @@ func (p *pass) report(made []converge.Change) {
 	last := p.before.GetCondition(xpv2.TypeReady)
 	waited := last.Reason == v1alpha1.ReasonChangePending || last.Reason == v1alpha1.ReasonChangeHeld
 	for _, change := range made {
-		if converge.WasReady(p.before) && (waited || !strings.Contains(last.Message, change.Field)) {
+		if converge.WasReady(p.before) && !change.Rotation && (waited || !strings.Contains(last.Message, change.Field)) {
 			drift = append(drift, change)
 		} else {
 			edits = append(edits, change)

@@ -30,7 +30,7 @@ func (e *component) codeEntry(field string) string {
 func (e *component) withCode(found document.Object) document.Object {
 	found = maps.Clone(found)
 	for _, field := range e.unreportedCode() {
-		if found != nil && found.Text(field) == "" && (e.sent || converge.IsObserver(e.Resource) || slices.Equal(e.Owned.Of(field), policy.Owned{e.codeEntry(field)})) {
+		if found != nil && found.Text(field) == "" && (converge.IsObserver(e.Resource) || slices.Equal(e.Owned.Of(field), policy.Owned{e.codeEntry(field)})) {
 			found.Set(e.declared.wanted.Get(field), field)
 		}
 	}

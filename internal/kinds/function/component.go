@@ -22,13 +22,17 @@ type component struct {
 
 	// declared is worked out once in a reconcile, so that the names written are those that the config's allow rules checked.
 	declared *declaration
-	// sent is true once this reconcile has given the worker the declared code.
+	// token is read once too, so that the one recorded is the one sent.
+	token *token
+	// sent is true once the worker has taken a create or an update in this reconcile.
 	sent bool
+	// refusal is set once the worker has refused the component's own token.
+	refusal error
 }
 
 func (e *component) Observe(ctx context.Context) (converge.Plan, error) {
 	if e.declared == nil {
-		e.declared = new(declare(ctx, e.Subject, e.view))
+		e.declared, e.token = new(declare(ctx, e.Subject, e.view)), e.readToken(ctx)
 	}
 	found, err := e.read(ctx)
 	if pulsar.IgnoreNotFound(err) != nil {
@@ -36,8 +40,7 @@ func (e *component) Observe(ctx context.Context) (converge.Plan, error) {
 	}
 	wanted, missing := e.wanted(ctx, found)
 	if err != nil {
-		// The code is recorded only once it is sent, since someone else may create the component first.
-		return e.rules.Compare(wanted, nil, nil).Creation(), e.show(v1alpha1.ComponentState{}, nil)
+		return e.creation(wanted), e.show(v1alpha1.ComponentState{}, nil)
 	}
 	if len(e.declared.problems) > 0 {
 		// Only a resource that is being deleted gets here.
@@ -58,9 +61,22 @@ func (e *component) Observe(ctx context.Context) (converge.Plan, error) {
 	if e.mayCleanUp(found) {
 		plan.Owned = append(plan.Owned, cleanupSeen)
 	}
+	e.planToken(&plan, found)
 	notRunning, err := e.report(ctx, c, found)
 	plan.Problems = slices.DeleteFunc(append(plan.Problems, missing, mismatch, notRunning), func(err error) bool { return err == nil })
 	return plan, err
+}
+
+// creation is the plan for a component that does not exist. The code and the token are recorded only once they are sent,
+// since someone else may create the component first.
+func (e *component) creation(wanted document.Object) converge.Plan {
+	plan := e.rules.Compare(wanted, nil, nil).Creation()
+	if e.token.err != nil {
+		plan.Problems = append(plan.Problems, e.token.err)
+	} else if e.token.source == ownToken {
+		plan.Changes = append(plan.Changes, e.tokenChange(nil))
+	}
+	return plan
 }
 
 func (e *component) read(ctx context.Context) (document.Object, error) {
@@ -126,9 +142,7 @@ func matchSpelling(wanted, found document.Object) error {
 
 // Write implements document.Store.
 func (e *component) Write(ctx context.Context, w *converge.Writer, next document.Object) error {
-	err := e.submit(ctx, w.Client, http.MethodPut, e.Name, next)
-	e.sent = e.sent || err == nil
-	return err
+	return e.send(ctx, w, http.MethodPut, next)
 }
 
 // Confirm implements document.Store.
@@ -139,7 +153,7 @@ func (e *component) Confirm(ctx context.Context, w *converge.Writer, stored func
 // Create submits it to the worker.
 func (e *component) Create(ctx context.Context, w *converge.Writer) error {
 	wanted, missing := e.wanted(ctx, nil)
-	if err := errors.Join(append(e.declared.problems, missing)...); err != nil {
+	if err := errors.Join(append(e.declared.problems, e.token.err, missing)...); err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(e.code, func(field string) bool { return wanted.Get(field) != nil }) {
@@ -149,9 +163,8 @@ func (e *component) Create(ctx context.Context, w *converge.Writer) error {
 		// The worker's own default is true, which would let a delete by hand drop the backlog.
 		wanted.Set(document.JSON(wanted.True(cleanupSubscription)), cleanupSubscription)
 	}
-	if err := e.submit(ctx, w.Client, http.MethodPost, e.Name, wanted); err != nil {
+	if err := e.send(ctx, w, http.MethodPost, wanted); err != nil {
 		return err
 	}
-	e.sent = true
 	return w.Confirm(ctx, e.path(e.Name), converge.Exists)
 }

@@ -52,7 +52,8 @@ func (e *component) storeCleanup(ctx context.Context, w *converge.Writer, found 
 	if jar := e.settings.Text("jar"); isBuiltin(jar) {
 		next.Set(document.JSON(jar), "jar")
 	}
-	err := e.submit(ctx, w.Client, http.MethodPut, e.Name, next)
+	// The component's own token may be gone by now. Without updateAuthData, the worker keeps the one that it has.
+	err := e.submit(ctx, w.Client, http.MethodPut, e.Name, next, false)
 	if err == nil {
 		err = e.Confirm(ctx, w, func(now document.Object) bool { return now.True(cleanupSubscription) == cleanup })
 	}

@@ -20,18 +20,15 @@ func (k kind) path(name pulsar.Name) string {
 }
 
 // submit creates or updates a component. It does not use the admin library, which sends an omitted boolean as false, and
-// whose update would lose the settings that its structs lack, such as a producer's batching.
-func (k kind) submit(ctx context.Context, c *pulsar.Client, method string, name pulsar.Name, config document.Object) error {
+// whose update would lose the settings that its structs lack, such as a producer's batching. The worker keeps the caller's
+// token for the instances at a create, and at an update only with updateAuthData.
+func (k kind) submit(ctx context.Context, c *pulsar.Client, method string, name pulsar.Name, config document.Object, updateAuthData bool) error {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
-	part, err := form.CreatePart(textproto.MIMEHeader{
-		"Content-Disposition": {fmt.Sprintf(`form-data; name="%sConfig"`, k.noun)},
-		"Content-Type":        {"application/json"},
-	})
-	if err != nil {
-		return err
+	err := writeJSON(form, k.noun+"Config", config)
+	if updateAuthData {
+		err = errors.Join(err, writeJSON(form, "updateOptions", document.Object{"updateAuthData": document.JSON(true)}))
 	}
-	err = json.NewEncoder(part).Encode(config)
 	for _, field := range k.code {
 		if url := config.Text(field); url != "" && !isBuiltin(url) {
 			err = errors.Join(err, form.WriteField("url", url))
@@ -42,6 +39,17 @@ func (k kind) submit(ctx context.Context, c *pulsar.Client, method string, name 
 	}
 	_, err = c.Do(ctx, pulsar.Call{Method: method, Path: k.path(name), Body: body.Bytes(), ContentType: form.FormDataContentType()})
 	return err
+}
+
+func writeJSON(form *multipart.Writer, name string, value document.Object) error {
+	part, err := form.CreatePart(textproto.MIMEHeader{
+		"Content-Disposition": {fmt.Sprintf("form-data; name=%q", name)},
+		"Content-Type":        {"application/json"},
+	})
+	if err != nil {
+		return err
+	}
+	return json.NewEncoder(part).Encode(value)
 }
 
 // A status is the worker's report on the instances of any of the kinds.
