@@ -58,7 +58,7 @@ func TestChangesByHandAreRepaired(t *testing.T) {
 			s.admin.Delete(s.path(kind))
 			o.WaitEvent("found none")
 			s.expect(kind, "{"+configs+": {mine: 1, theirs: null}}")
-			// It was Ready all along, so the repair may not be over. One that an edit interrupts sends a function's code again.
+			// It was Ready all along, so the repair may not be over.
 			s.expectQuiet(o.Reconcile(2).WaitReady())
 		})
 	}
@@ -73,7 +73,7 @@ func TestExamplesRun(t *testing.T) {
 	apply("tenant.yaml")
 	apply("namespace.yaml")[0].WaitReady()
 	upload(t, "acme/shop/enrich/v1")
-	for _, file := range []string{"source.yaml", "function.yaml", "sink.yaml"} {
+	for _, file := range []string{"source.yaml", "function.yaml", "sink.yaml", "token.yaml"} {
 		apply("connectors/" + file)[0].WaitReady()
 	}
 	admin := stack.Pulsar.Admin(t)

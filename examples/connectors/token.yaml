@@ -1,0 +1,34 @@
+# A function that runs as the role "anonymize", and never gets the provider's token.
+apiVersion: pulsar.m.crossplane.io/v1alpha1
+kind: Function
+metadata:
+  name: anonymize
+spec:
+  forProvider:
+    namespaceRef:
+      name: shop
+    jar: function://acme/shop/enrich@v1
+    inputRefs:
+      - name: visits
+    output: acme/shop/anonymous-visits
+    tokenSecretRef: # a new token in the Secret restarts the function
+      name: anonymize
+      key: token
+---
+apiVersion: pulsar.m.crossplane.io/v1alpha1
+kind: Grant
+metadata:
+  name: anonymize
+spec:
+  forProvider:
+    namespaceRef:
+      name: shop
+    role: anonymize
+    actions: [functions, consume, produce]
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: anonymize
+stringData:
+  token: replace-with-a-token-for-the-role
