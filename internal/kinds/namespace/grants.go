@@ -69,6 +69,18 @@ func (g grant) locate(namespace pulsar.Name) (target pulsar.Name, isScalable boo
 	return pulsar.Name{}, false
 }
 
+// path returns the admin path that revokes the grant, or "" if any path would lead somewhere else.
+func (g grant) path(namespace pulsar.Name) string {
+	switch target, isScalable := g.locate(namespace); {
+	case !pulsar.FitsPath(g.role), g.topic != "" && !pulsar.FitsPath(target.Topic):
+		return ""
+	case isScalable:
+		return target.Namesake().GrantPath(g.role)
+	default:
+		return target.Path("permissions", g.role)
+	}
+}
+
 // planGrants adds a revocation for each grant that no Grant declares. A deleted Namespace revokes nothing,
 // since its topics may have to be drained first.
 func (n *namespace) planGrants(ctx context.Context, plan *converge.Plan) {
@@ -135,12 +147,8 @@ func (n *namespace) undeclared(ctx context.Context, q converge.PeerQuery, grants
 
 // revoke asks the API server and the broker once more, under the lock that a Grant's own writes take.
 func (n *namespace) revoke(ctx context.Context, w *converge.Writer, g grant) error {
-	target, isScalable := g.locate(n.Name)
-	on, path := cmp.Or(g.topic, n.Name.String()), target.Path("permissions", g.role)
-	if isScalable {
-		path = target.Namesake().GrantPath(g.role)
-	}
-	if target == (pulsar.Name{}) || !pulsar.FitsPath(g.role) || g.topic != "" && !pulsar.FitsPath(target.Topic) {
+	on, path := cmp.Or(g.topic, n.Name.String()), g.path(n.Name)
+	if path == "" {
 		return reason.New(v1alpha1.ReasonRefused, "no path of the admin API can name the grant of %q on %q; revoke it by hand", g.role, on)
 	}
 	return w.Locked(ctx, n.Name, func() error {
