@@ -60,7 +60,7 @@ type SubscriptionObservation struct {
 	// The declared properties, or all of them for an observer.
 	// +optional
 	Properties map[string]string `json:"properties,omitempty"`
-	// Every role that may attach, whoever listed it. It is empty if the subscription is open to all.
+	// Every role in the list, whoever added it. It is read only by an observer, or if a Subscription of this name has roles.
 	// +optional
 	Roles []string `json:"roles,omitempty"`
 }

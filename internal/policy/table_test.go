@@ -32,8 +32,8 @@ func TestEveryFieldHasARow(t *testing.T) {
 		table      Table
 		others     string
 	}{
-		{reflect.TypeFor[api.NamespaceParameters](), Namespace, both + "bundles tenant tenantRef tenantSelector validateProducerName"},
-		{reflect.TypeFor[api.TopicParameters](), Topic, both + "deletionGuard namespace namespaceRef namespaceSelector partitions persistent reportEffectivePolicies schemaInfo"},
+		{reflect.TypeFor[api.NamespaceParameters](), Namespace, both + "bundles deletionGuard exclusiveGrants tenant tenantRef tenantSelector validateProducerName"},
+		{reflect.TypeFor[api.TopicParameters](), Topic, both + "deletionGuard dropSubscriptions namespace namespaceRef namespaceSelector partitions persistent reportEffectivePolicies schemaInfo sharedWith"},
 	} {
 		covered := strings.Fields(c.others)
 		for _, row := range c.table {

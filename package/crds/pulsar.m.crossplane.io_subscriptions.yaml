@@ -322,8 +322,8 @@ spec:
                     description: Whether its position is kept in step across clusters.
                     type: boolean
                   roles:
-                    description: Every role that may attach, whoever listed it. It
-                      is empty if the subscription is open to all.
+                    description: Every role in the list, whoever added it. It is read
+                      only by an observer, or if a Subscription of this name has roles.
                     items:
                       type: string
                     type: array
