@@ -84,6 +84,7 @@ func (p *platform) othersSubscriptionsAreFinished(t *testing.T) {
 	stream.Patch("spec: {sharedWith: [" + guest.Name + "]}")
 	deleted.WaitReady()
 	stays := guest.stream("StreamConsumer", "stays", spec).WaitReady()
+	again := guest.stream("StreamConsumer", "again", spec).WaitReady()
 	_, err := guest.app("stays-pulsar", "guest").trySubscribe("archive-payments")
 	wantError(t, "a guest taking the archive's messages", err, refused)
 	// The sink is not shut out.
@@ -97,6 +98,10 @@ func (p *platform) othersSubscriptionsAreFinished(t *testing.T) {
 	owner.app("payments-pulsar", "billing").send(payment)
 	archive.Delete()
 	deleted.Delete()
+	again.Delete().WaitGone()
+	stream.WaitField("status.collectingBacklog", fmt.Sprintf("[archive-payments, %[1]s.deleted, %[1]s.again]", guest.Name))
+	// A guest can finish by itself too.
+	guest.stream("StreamConsumer", "again", spec+", deletionGuard: Clients").WaitReady().Delete()
 	stream.WaitField("status.collectingBacklog", "[archive-payments, "+guest.Name+".deleted]")
 	// The StreamConsumer that stays has taken over the grant that both needed.
 	guest.app("stays-pulsar", "guest").receive(guest.Name+".stays", payment)
