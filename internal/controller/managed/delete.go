@@ -70,6 +70,10 @@ func (p *pass) Delete(ctx context.Context, _ v1alpha1.Resource) (deleted xpmanag
 	if reason.Of(err) == v1alpha1.ReasonDeletionBlocked && !p.frozen && converge.May(p.mg, xpv2.ManagementActionUpdate) && len(p.plan.Changes) > 0 {
 		err = errors.Join(err, p.update(ctx))
 	}
+	if err != nil && converge.Reason(err) == v1alpha1.ReasonChangePending && p.remaining == nil {
+		// A delete that waits its turn has nothing to apply first. Two on one topic would otherwise wait for each other.
+		p.remaining = converge.Remaining{}
+	}
 	if err != nil && reason.Of(err) == "" && converge.Reason(err) != v1alpha1.ReasonChangePending {
 		err = fmt.Errorf("cannot delete %s: %w", p.subject.Name, err)
 	}
