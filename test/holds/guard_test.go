@@ -2,8 +2,10 @@ package holds
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -259,9 +261,27 @@ func TestAGlobalRetentionOverridesTheNamespacesUnlimitedOne(t *testing.T) {
 
 func TestPartitionsThatACreateTakesInAreMeasured(t *testing.T) {
 	s := newScene(t)
-	// A backup of the ledgers that lacks the topic's metadata leaves such partitions.
-	s.admin.Put(s.path("orders-partition-0"), "")
-	s.backlogged("orders-partition-0")
+	s.admin.Put(s.path("orders", "partitions"), "2")
+	s.backlogged("orders")
+	// Older brokers let clients make partitions with no topic. This one does not, so the topic is hidden until it is created.
+	var created atomic.Bool
+	s.proxy().Inject(func(r *http.Request) testenv.Fault {
+		switch path := r.URL.Path; {
+		case created.Load():
+		case strings.HasSuffix(path, "/shop/partitioned"):
+			return func(w http.ResponseWriter, _ *http.Request, _ http.Handler) { _, _ = io.WriteString(w, "[]") }
+		case strings.HasSuffix(path, "/orders/partitions") && r.Method == http.MethodGet:
+			return func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+				w.Header().Set("Content-Type", "application/json")
+				w.WriteHeader(http.StatusNotFound)
+				_, _ = io.WriteString(w, `{"reason":"Topic not found"}`)
+			}
+		case strings.HasSuffix(path, "/orders/partitions"):
+			created.Store(true)
+			return testenv.Swallow
+		}
+		return nil
+	})
 
 	waitHeld(t, s.Managed("Topic", "orders", inShop+", partitions: 2, messageTTL: 1s", guarded), "about 55 messages")
 	if backlog := s.backlog("orders"); backlog != stored {
