@@ -65,7 +65,11 @@ func (a *Applier) Apply(ctx context.Context, plan Plan) (o Outcome) {
 	w := &Writer{Client: a.Client, cache: s.Cache, locks: a.Locks, awaitTurn: a.AwaitTurn}
 	if !plan.Exists {
 		// Creating and deleting are one change each, and leave nothing to compare here.
-		if err := plan.Changes[0].Apply(pulsar.WithFence(ctx, a.NewFence()), w); err != nil {
+		err := s.WithinLimits(ctx, plan.Changes[0].Asks)
+		if err == nil {
+			err = plan.Changes[0].Apply(pulsar.WithFence(ctx, a.NewFence()), w)
+		}
+		if err != nil {
 			o.Failed = []error{err}
 		}
 		return o
@@ -129,7 +133,9 @@ func (a *Applier) round(ctx context.Context, w *Writer, plan Plan, o *Outcome) (
 	}
 	var staged [stages][]Change
 	for _, c := range plan.Changes {
-		if stage, err := a.stage(ctx, &c); err != nil {
+		if err := a.Subject.WithinLimits(ctx, c.Asks); err != nil {
+			fail(c, StageLoosen, err)
+		} else if stage, err := a.stage(ctx, &c); err != nil {
 			fail(c, StageLoosen, err)
 		} else {
 			if staged[stage] = append(staged[stage], c); loosensRetention(c) {
@@ -211,7 +217,7 @@ func (a *Applier) admit(ctx context.Context, stage Stage, c Change, o *Outcome) 
 
 // named makes sure that an error starts with its field.
 func named(field string, err error) error {
-	if first, _, _ := strings.Cut(err.Error(), ": "); first == field || slices.Contains(strings.Fields(field), first) {
+	if first, _, _ := strings.Cut(err.Error(), ": "); first == field || slices.Contains(strings.Fields(field), first) || strings.HasPrefix(first, field+".") {
 		return err
 	}
 	return fmt.Errorf("%s: %w", field, err)

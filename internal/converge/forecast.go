@@ -10,6 +10,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge/loss"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // A Forecast says what an Applier would do with a change. It is reached by the Applier's own rules, and with no write.
@@ -19,7 +20,7 @@ type Forecast struct {
 	// Stage goes by what the namespace has now, as an Applier's does. So a topic's un-set can be at StageLoosen and
 	// still have a risk: it is made first, and the namespace's change is then the one that is held or accepted.
 	Stage Stage
-	// Refusal says why the broker would refuse the change, or wraps ErrUnchecked.
+	// Refusal says why a limit or the broker would refuse the change, or wraps ErrUnchecked.
 	Refusal error
 	// Follows is true if the broker takes the change only after a later one of the same plan.
 	Follows bool
@@ -28,14 +29,17 @@ type Forecast struct {
 // ErrUnchecked is in the error of a Check that cannot tell.
 var ErrUnchecked = errors.New("it cannot be checked beforehand")
 
-// Refused reports whether the broker is known to refuse the change.
+// OverLimit reports whether a limit keeps the change from being sent.
+func (f Forecast) OverLimit() bool { return reason.Of(f.Refusal) == v1alpha1.ReasonOverLimit }
+
+// Refused reports whether a limit or the broker is known to refuse the change.
 func (f Forecast) Refused() bool { return f.Refusal != nil && !errors.Is(f.Refusal, ErrUnchecked) }
 
 // Foresee weighs and checks a plan's changes, and returns them in the plan's order.
 func (s *Subject) Foresee(ctx context.Context, plan Plan) ([]*Forecast, error) {
 	forecasts := make([]*Forecast, len(plan.Changes))
 	for i, c := range plan.Changes {
-		forecasts[i] = &Forecast{Change: c}
+		forecasts[i] = &Forecast{Change: c, Refusal: s.WithinLimits(ctx, c.Asks)}
 		if plan.Exists {
 			if err := s.foreseeStage(ctx, forecasts[i]); err != nil {
 				return nil, named(c.Field, err)
@@ -47,7 +51,7 @@ func (s *Subject) Foresee(ctx context.Context, plan Plan) ([]*Forecast, error) {
 	// A second round has the changes for which the first has cleared the way.
 	for round := range 2 {
 		left = slices.DeleteFunc(left, func(f *Forecast) bool {
-			if f.Follows = round > 0; f.Check != nil {
+			if f.Follows = round > 0; f.Check != nil && !f.OverLimit() {
 				if f.Refusal = f.Check(ctx, made); f.Refusal != nil {
 					f.Refusal = named(f.Field, f.Refusal)
 				}

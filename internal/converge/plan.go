@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/provider-pulsar/provider-pulsar/internal/limits"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
 
@@ -14,6 +15,8 @@ type Plan struct {
 	Exists bool
 	// Changes are in the order in which to make them. For what does not exist, they only say what it would get.
 	Changes []Change
+	// CreationAsks is what creating the external resource would ask of the limits.
+	CreationAsks limits.Ask
 	// Problems are what no change can fix. They do not hold back the changes.
 	Problems []error
 	// Warnings say what may surprise the resource's owner although nothing is wrong. They become events whenever the status
@@ -56,6 +59,8 @@ type Change struct {
 	Revokes bool
 	// Rotation is true if the change passes on a new credential. That is no drift, although the spec is the same.
 	Rotation bool
+	// Asks is what the change asks of the limits.
+	Asks limits.Ask
 	// Check, if set, says without writing why the broker would refuse the change, once the resource has the policies in made.
 	Check func(ctx context.Context, made policy.Values) error
 	// Apply makes the change and reads it back. Its error need not name the field.

@@ -24,6 +24,8 @@ type Comparison struct {
 	// Spec must view a copy of the resource's fields, since references are filled in.
 	Spec        policy.Spec
 	Replication v1alpha1.Replication
+	// Imposed names a row whose value in Spec is the provider's choice, so that limits do not apply to it.
+	Imposed string
 
 	// Wanted and Found are set by Plan. A row that was not read is missing from Found.
 	Wanted, Found policy.Values
@@ -85,6 +87,7 @@ func (c *Comparison) Plan(ctx context.Context, exists bool) (Plan, error) {
 	for _, change := range changes {
 		plan.Changes = append(plan.Changes, c.Change(change))
 	}
+	c.noteAsks(&plan)
 	return plan, nil
 }
 

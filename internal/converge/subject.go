@@ -55,6 +55,9 @@ type Subject struct {
 	Lost string
 	// Checkpoint stores the resource's status at once. It is nil where nothing is written.
 	Checkpoint func(ctx context.Context) error
+	// Reserve takes room for a topic of this size in the totals of Limits. Reserved is true once this reconcile has asked.
+	Reserve  func(ctx context.Context, size int32) error
+	Reserved bool
 	// Record stores the record of owned fields at once, after a write that Pulsar never shows. It is nil where nothing is written.
 	Record func(ctx context.Context, owned policy.Owned)
 	// ConfigToken is the config's token, if it comes from a Secret. One from a file or an issuer is renewed all the time.

@@ -2,11 +2,13 @@
 package limits
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
@@ -132,7 +134,7 @@ func (s *Set) check(ask Ask) error {
 		return over("name: %q does not match the pattern %s (%s.topicName); choose another name", ask.NewTopic, s.topicName, s.source)
 	}
 	for _, path := range ask.Paths {
-		if slices.ContainsFunc(s.spec.Deny, func(denied string) bool { return covers(denied, path) }) {
+		if s.denies(path) {
 			return over("%s: may not be set, so %.200s is not written (%s.deny); remove it", path, ask.Value, s.source)
 		}
 	}
@@ -147,6 +149,17 @@ func (s *Set) check(ask Ask) error {
 		return over("%s: true would let clients create topics that escape topicName and total (%s); set it to false, and declare the topics", autoCreation, s.source)
 	}
 	return nil
+}
+
+func (s *Set) denies(path string) bool {
+	return slices.ContainsFunc(s.spec.Deny, func(denied string) bool { return covers(denied, path) })
+}
+
+// DeniesEntry reports whether an entry of the record of owned fields stands for something that is denied.
+func (ls Limits) DeniesEntry(entry string) bool {
+	name, key, _ := strings.Cut(entry, "/")
+	row := cmp.Or(policy.Namespace.Row(name), policy.Topic.Row(name))
+	return row != nil && slices.ContainsFunc(ls, func(s *Set) bool { return slices.ContainsFunc(row.Fields, s.denies) || s.denies(name+"."+key) })
 }
 
 // covers reports whether a limit on one path applies to another.

@@ -28,6 +28,7 @@ type comparison struct {
 	predecessor *files.Resource
 	// goes is true if the external resource would be deleted at once.
 	goes bool
+	room room
 
 	// subject and forecasts are kept only for a review of changes to something that exists. Changes[i] shows forecasts[i].
 	subject   *converge.Subject
@@ -85,7 +86,10 @@ func (c *comparison) compare(ctx context.Context) error {
 	s := c.run.files.Subject(c.resource)
 	s.Scope, s.Broker, s.Preview = scope{s.Scope, c}, c.run.broker(c), true
 	var plan converge.Plan
-	_, err := s.Admit(ctx)
+	names, err := s.Admit(ctx)
+	if err == nil {
+		err = c.findLimits(s, names)
+	}
 	if err == nil {
 		err = c.recallOwned(ctx, s)
 	}
@@ -150,6 +154,9 @@ func (c *comparison) judge(ctx context.Context, s *converge.Subject, plan conver
 			if err := s.RequireParent(ctx); err != nil {
 				return err
 			}
+		}
+		if err := s.WithinLimits(ctx, plan.CreationAsks); err != nil {
+			c.fail(err)
 		}
 	case unadoptable != nil && converge.MayWrite(mg):
 		return errors.New("it exists in Pulsar, and adoptionPolicy is Fail")

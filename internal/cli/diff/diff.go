@@ -69,19 +69,20 @@ func (d Differ) Run(ctx context.Context, base, documents []manifest.Document) (R
 			return Report{}, err
 		}
 	}
+	checkTotals(comparisons)
 	if r.Review {
 		if err := r.review(ctx, comparisons); err != nil {
 			return Report{}, err
 		}
 	}
 
-	report := Report{Resources: []Entry{}, Warnings: r.warnings(comparisons)}
+	report := Report{Resources: []Entry{}, Warnings: append(r.warnings(comparisons), uncheckedLimits(comparisons)...)}
 	for _, refusal := range r.files.Refused {
 		entry := newEntry(refusal.Document)
 		entry.fail(refusal.Err)
 		report.Resources = append(report.Resources, entry)
 	}
-	report.Resources = slices.Concat(report.Resources, r.loweredConfigs(), r.unseen(base, documents))
+	report.Resources = slices.Concat(report.Resources, r.malformedConfigs(), r.loweredConfigs(), r.unseen(base, documents))
 	for _, c := range comparisons {
 		report.Resources = append(report.Resources, c.Entry)
 	}

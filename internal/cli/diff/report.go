@@ -77,7 +77,7 @@ type Change struct {
 	// Held names the guard that would hold the change, and Waits another change that it would wait for.
 	Held  string `json:"held,omitempty"`
 	Waits string `json:"waits,omitempty"`
-	// Refused is true if the broker would refuse it. The entry's errors say why.
+	// Refused is true if a limit or the broker would refuse it. The entry's errors say why.
 	Refused bool   `json:"refused,omitempty"`
 	Warning string `json:"warning,omitempty"`
 	Note    string `json:"note,omitempty"`

@@ -178,7 +178,7 @@ func (c Change) lines() []string {
 	lines = appendIf(lines, indent+"held: ", c.Held)
 	lines = appendIf(lines, indent+"waits for ", c.Waits)
 	if c.Refused {
-		lines = append(lines, indent+"the broker would refuse this")
+		lines = append(lines, indent+"this would be refused")
 	}
 	return appendIf(lines, indent+"warning: ", c.Warning)
 }

@@ -42,6 +42,8 @@ type Set struct {
 	resources index[*Resource]
 	configs   index[*Config]
 	secrets   index[*corev1.Secret]
+	// labels has those of each Kubernetes namespace.
+	labels map[string]map[string]string
 }
 
 // A Resource is a managed resource in a file.
@@ -64,6 +66,8 @@ func (r *Resource) ConfigRef() manifest.Config {
 type Config struct {
 	api.Endpoint
 	api.Safeguards
+	// Allow is nil for a ProviderConfig.
+	Allow    []api.AllowRule
 	Document manifest.Document
 	// Base is the config that this one is an edit of, if any.
 	Base *Config
@@ -94,7 +98,7 @@ func (base *Set) Edit(ctx context.Context, documents []manifest.Document) *Set {
 	}
 	_ = decoding.Wait() // The errors are kept by document.
 
-	s := &Set{Removed: removed, Vanished: base.vanished(documents), resources: index[*Resource]{}, configs: index[*Config]{}, secrets: index[*corev1.Secret]{}}
+	s := &Set{Removed: removed, Vanished: base.vanished(documents), resources: index[*Resource]{}, configs: index[*Config]{}, secrets: index[*corev1.Secret]{}, labels: map[string]map[string]string{}}
 	for i, document := range documents {
 		if errs[i] == nil {
 			s.add(document, objects[i], base, edited[i])
@@ -158,8 +162,8 @@ func decode(document manifest.Document, base *Resource) (kruntime.Object, error)
 
 func (s *Set) add(document manifest.Document, object kruntime.Object, base *Set, edited *Resource) {
 	own := keyOf(document)
-	config := func(endpoint api.Endpoint, safeguards api.Safeguards) {
-		c := &Config{endpoint, safeguards, document, base.configs.first(own)}
+	config := func(endpoint api.Endpoint, safeguards api.Safeguards, allow ...api.AllowRule) {
+		c := &Config{endpoint, safeguards, allow, document, base.configs.first(own)}
 		s.Configs = append(s.Configs, c)
 		s.configs.add(own, c)
 	}
@@ -172,9 +176,13 @@ func (s *Set) add(document manifest.Document, object kruntime.Object, base *Set,
 		config(o.Spec.Endpoint, o.Spec.Safeguards)
 	case *api.ClusterProviderConfig:
 		own.namespace = ""
-		config(o.Spec.Endpoint, o.Spec.Safeguards)
+		config(o.Spec.Endpoint, o.Spec.Safeguards, o.Spec.Allow...)
 	case *corev1.Secret:
 		s.secrets.add(own, o)
+	default:
+		if document.APIVersion == "v1" && document.Kind == "Namespace" {
+			s.labels[document.Name] = document.Labels
+		}
 	}
 }
 

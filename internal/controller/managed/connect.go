@@ -39,6 +39,7 @@ func (p *pass) Disconnect(context.Context) error { return nil }
 func (p *pass) newSubject(mg v1alpha1.Resource) *converge.Subject {
 	s := converge.NewSubject(mg, kinds.All, p)
 	s.ShowAll, s.Checkpoint, s.Record = converge.IsObserver(mg), p.checkpoint, p.record
+	s.Reserve = p.reserve
 	return s
 }
 
@@ -78,7 +79,8 @@ func (p *pass) admit(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	p.subject.Limits, err = p.config.Admit(ctx, p.mg, names...)
+	limits, err := p.config.Admit(ctx, p.mg, names...)
+	p.subject.Limit(limits)
 	return err
 }
 

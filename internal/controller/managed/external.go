@@ -50,6 +50,10 @@ func (p *pass) observe(ctx context.Context) error {
 		if err := p.subject.RequireParent(ctx); err != nil {
 			return err
 		}
+		// The Applier would refuse too, but only after the resource has taken the name.
+		if err := p.subject.WithinLimits(ctx, p.plan.CreationAsks); err != nil {
+			return fmt.Errorf("cannot create %s: %w", p.subject.Name, err)
+		}
 	}
 	if err := p.pin(ctx); err != nil {
 		return err
@@ -111,8 +115,9 @@ func (p *pass) apply(ctx context.Context, plan converge.Plan) converge.Outcome {
 
 // Create also applies the policies, which saves a status write and keeps an idle topic from being deleted.
 func (p *pass) Create(ctx context.Context, _ v1alpha1.Resource) (created xpmanaged.ExternalCreation, _ error) {
-	if err := p.apply(ctx, converge.PlanOf(p.external.Create)).Err(); err != nil {
-		return created, p.fail(p.createFailed(ctx, err))
+	loaded := p.before // A checkpoint replaces it with one that has the new pin.
+	if err := p.apply(ctx, p.plan.Creation(p.external.Create)).Err(); err != nil {
+		return created, p.fail(p.createFailed(ctx, loaded, err))
 	}
 	p.subject.Created = true
 	if lost := p.subject.Lost; lost != "" {
@@ -132,19 +137,20 @@ func (p *pass) Create(ctx context.Context, _ v1alpha1.Resource) (created xpmanag
 	return created, nil
 }
 
-func (p *pass) createFailed(ctx context.Context, err error) error {
+func (p *pass) createFailed(ctx context.Context, loaded v1alpha1.Resource, err error) error {
 	name, claim := p.subject.Name, p.claim(ctx)
 	if pulsar.IsNotFound(err) && reason.Of(err) == "" {
 		return reason.New(v1alpha1.ReasonParentMissing, "cannot create %s: %w", name, err)
 	}
 	// If it is certain that nothing was created, whatever has that name later is someone else's.
 	answer, _ := errors.AsType[*pulsar.Error](err)
-	if p.mg.Identity().Adoption == v1alpha1.AdoptionFail && !claim.IsPinned(p.before) && pulsar.IsRefusal(err) && answer.FromBroker {
+	refused := pulsar.IsRefusal(err) && answer.FromBroker
+	if p.mg.Identity().Adoption == v1alpha1.AdoptionFail && !claim.IsPinned(loaded) && (refused || reason.Of(err) == v1alpha1.ReasonOverLimit) {
 		if err := p.unpin(ctx); err != nil {
 			return err
 		}
 		if pulsar.Status(err) == http.StatusConflict {
-			return claim.AlreadyExists(p.before)
+			return claim.AlreadyExists(loaded)
 		}
 	}
 	return fmt.Errorf("cannot create %s: %w", name, err)

@@ -94,7 +94,9 @@ func (p *pass) handOver(ctx context.Context, claim ownership.Claim, successor v1
 	})
 	// Anyone can copy annotations, so the pin also goes into the status, which users cannot write.
 	if err == nil && claim.Credible(successor) {
-		err = p.patchPin(ctx, successor, pin, false)
+		if err = p.passRoom(ctx, successor); err == nil {
+			err = p.patchPin(ctx, successor, pin, false)
+		}
 	}
 	p.awaitCache(ctx, successor)
 	if err == nil {

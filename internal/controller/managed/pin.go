@@ -82,7 +82,10 @@ func (p *pass) pin(ctx context.Context) (err error) {
 		}
 	}
 	// A resource that may not update keeps its record as it is, for the day that it may.
-	owned, _ := converge.OwnedFields(p.mg) // Admit has checked it.
+	owned := p.subject.Owned
+	if !owner {
+		owned, _ = converge.OwnedFields(p.mg) // Admit has checked it.
+	}
 	if converge.May(p.mg, xpv2.ManagementActionUpdate) || !p.plan.Exists {
 		owned, p.subject.Owned = p.plan.Owned, p.plan.Owned
 	}

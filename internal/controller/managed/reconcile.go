@@ -152,6 +152,7 @@ func (p *pass) wakeOthers(ctx context.Context) {
 // forget drops all that is remembered of a resource that is gone.
 func (p *pass) forget() {
 	p.waiters.Forget(p.id)
+	p.waiters.Wake(p.roomKey())
 	p.attempts.Delete(p.id)
 	p.surveys.Delete(p.id)
 	p.published.Delete(p.id)

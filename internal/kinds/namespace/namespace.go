@@ -10,6 +10,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/limits"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
@@ -51,6 +52,7 @@ func (n *namespace) Observe(ctx context.Context) (converge.Plan, error) {
 		return plan, err
 	}
 	n.planGrants(ctx, &plan)
+	plan.CreationAsks = limits.ForBundles(ptr.Deref(spec.Bundles, 0))
 	var seen v1alpha1.NamespaceObservation
 	if plan.Exists {
 		seen.Name, seen.Bundles = n.Name.String(), found.Bundles.Count

@@ -27,7 +27,7 @@ func (t *topic) remembered() v1alpha1.TopicObservation {
 // Create creates the topic with no policy. What only a create can set, and the spec leaves open, is as it was before.
 func (t *topic) Create(ctx context.Context, w *converge.Writer) (err error) {
 	last := t.remembered().Partitions
-	wanted, properties := cmp.Or(t.spec.Partitions, last), map[string]string{}
+	wanted, properties := t.initial, map[string]string{}
 	if t.source != "" {
 		properties[shadowSource] = cmp.Or(t.spec.Properties[shadowSource], t.source)
 		if wanted, err = t.readySource(ctx, wanted); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/limits"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
@@ -35,7 +36,7 @@ func (t *topic) planPartitions(plan *converge.Plan, found int32) error {
 	}
 	path := t.Name.Path("partitions")
 	plan.Changes = append(plan.Changes, converge.Change{
-		Field: "partitions", Found: fmt.Sprint(found), Wanted: fmt.Sprint(wanted),
+		Field: "partitions", Found: fmt.Sprint(found), Wanted: fmt.Sprint(wanted), Asks: limits.ForPartitions(wanted),
 		Warning: "keys move to other partitions, so a key's messages can be read out of order for a while, and it cannot be undone",
 		Apply: func(ctx context.Context, w *converge.Writer) error {
 			if err := pulsar.Send(ctx, w.Client, http.MethodPost, path, wanted); err != nil {

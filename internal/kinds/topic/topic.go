@@ -32,6 +32,8 @@ type topic struct {
 	spec *v1alpha1.TopicParameters
 	// source is the full name of the topic that this one is a shadow of, or is to be created as a shadow of.
 	source string
+	// initial is the partitions that a missing topic is to be created with, if anything says.
+	initial *int32
 	// uploadedVersion is the broker's answer to the schema that this reconcile uploaded.
 	uploadedVersion *int64
 }
@@ -71,6 +73,9 @@ func (t *topic) Observe(ctx context.Context) (converge.Plan, error) {
 	policies := t.spec.TopicPolicies
 	shadowProblem := t.observeShadow(ctx, err == nil, &policies)
 	c := &converge.Comparison{Subject: t.Subject, Table: policy.Topic, Spec: policy.OfTopic(&policies), Replication: t.spec.Replication}
+	if t.source != "" {
+		c.Imposed = "retention" // A shadow with less than unlimited would trim its source.
+	}
 	plan, err := c.Plan(ctx, err == nil)
 	if err != nil {
 		return plan, err
@@ -88,6 +93,7 @@ func (t *topic) Observe(ctx context.Context) (converge.Plan, error) {
 	}
 	// The schema is last, since schemaCompatibilityStrategy decides whether the broker accepts it.
 	for _, err := range []error{
+		t.planCreation(ctx, &plan),
 		t.planIdleProtection(ctx, c, &plan, &seen),
 		t.planPartitions(&plan, partitions),
 		t.planMissingPartitions(ctx, &plan, partitions),
@@ -102,6 +108,7 @@ func (t *topic) Observe(ctx context.Context) (converge.Plan, error) {
 		}
 	}
 	t.mg.Status.AtProvider = seen
+	t.releaseRoom()
 	return plan, nil
 }
 
