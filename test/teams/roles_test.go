@@ -297,3 +297,60 @@ func TestRolesAndSubscriptionsMayHaveAnyName(t *testing.T) {
 		t.Error("an empty list, which would admit everyone, was accepted")
 	}
 }
+
+func TestARefusedSubscriptionLeavesNoRolesBehind(t *testing.T) {
+	c := newCompany(t, "")
+	proxy, m := c.behindProxy("[{}]"), c.newTeam()
+	m.plainTopics("orders")
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if r.Method != http.MethodPut {
+			return nil
+		}
+		return func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(http.StatusPreconditionFailed)
+			fmt.Fprint(w, `{"reason":"Exceed the maximum number of subscriptions"}`)
+		}
+	})
+	sub := m.declare("Subscription", "billing", m.billing("orders", "roles: [a], adoptionPolicy: Fail"))
+	sub.WaitFor("Ready=False", "Refused")
+	sub.DeleteAsRead()
+	sub.WaitGone()
+	c.admin.Expect(m.lists(), "{}")
+}
+
+func TestRolesAndExclusiveGrantsArePolledFromTheSnapshot(t *testing.T) {
+	c := newCompany(t, "")
+	m := c.newTeam()
+	m.plainTopics("orders")
+	const count = 6
+	all := []*testenv.Object{m.declare("Grant", "a", "namespace: "+m.space+", role: a, actions: [consume]"), m.exclusive()}
+	for i := range count {
+		all = append(all, m.declare("Subscription", fmt.Sprint("s", i), "topic: "+m.space+"/orders, roles: [a]"))
+	}
+	for _, o := range all {
+		o.WaitReady()
+	}
+	before := len(c.admin.Requests(testenv.ProviderAgent, m.space))
+	var polls, documents int
+	testenv.Eventually(t, func() error {
+		polls, documents = 0, 0
+		for _, r := range c.admin.Requests(testenv.ProviderAgent, m.space)[before:] {
+			switch {
+			case r.IsWrite(), strings.Contains(r.Path, "/permissions"):
+				t.Fatalf("at rest, the provider sent %v", r)
+			case strings.Contains(r.Path, "/orders/stats"):
+				polls++
+			case strings.HasSuffix(r.Path, "/namespaces/"+m.space):
+				documents++
+			}
+		}
+		if polls < 3*count {
+			return fmt.Errorf("the subscriptions were polled only %d times", polls)
+		}
+		return nil
+	})
+	if documents >= polls {
+		t.Errorf("%d polls of subscriptions read the namespace's document %d times", polls, documents)
+	}
+}

@@ -111,13 +111,17 @@ func (p *pass) peer(ctx context.Context, q converge.PeerQuery, other v1alpha1.Re
 	return peer, !peer.Denied || here && ownership.IsOwner(other)
 }
 
+// lookAgain is how soon a revocation that waits is planned again.
+const lookAgain = 5 * time.Second
+
 // awaitGrace fails while a revocation waits for a resource that may yet declare the grant.
 func (p *pass) awaitGrace(change converge.Change) error {
 	left := p.Order.Grace(p.party(), change)
 	if left == 0 {
 		return nil
 	}
-	if p.retryAfter == 0 || left < p.retryAfter {
+	// The Grant may come at any moment, and the other fields must be polled meanwhile.
+	if left = min(left, p.Cache.Poll, lookAgain); p.retryAfter == 0 || left < p.retryAfter {
 		p.retryAfter = left
 	}
 	return converge.Waiting(fmt.Sprintf("%s: %s is about to be revoked, unless a resource that declares it follows", change.Field, change.Found))

@@ -143,9 +143,15 @@ func (s *subscription) Create(ctx context.Context, w *converge.Writer) error {
 	case err != nil:
 		return err
 	case migrated:
-		return s.subscribeMigrated(ctx, w, start)
+		err = s.subscribeMigrated(ctx, w, start)
+	default:
+		err = s.subscribe(ctx, w, start)
 	}
-	return s.subscribe(ctx, w, start)
+	if pulsar.IsRefusal(err) && len(s.spec.Roles) > 0 && s.spec.AdoptionPolicy == v1alpha1.AdoptionFail && !s.WasOwner {
+		// Such a resource now gives up its pin, and with it the record of the roles that it has added.
+		_ = s.updateRoles(ctx, w, true)
+	}
+	return err
 }
 
 // repair returns how the subscription starts where it has gone missing: at the earliest message, since all that
