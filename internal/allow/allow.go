@@ -77,6 +77,22 @@ func (rs Rules) Admit(r Request) (all limits.Limits, _ error) {
 	return all, nil
 }
 
+// AdmitsGuest reports whether a rule with sharedTopics lets a resource be a guest on the topic that its own name is on,
+// should that be shared with it.
+func (rs Rules) AdmitsGuest(r Request) bool {
+	if r.Kind.Guests == nil || r.Names[0].Topic == "" {
+		return false
+	}
+	r.Names = nil
+	return slices.ContainsFunc(rs.List, func(rule v1alpha1.AllowRule) bool {
+		if !rule.SharedTopics {
+			return false
+		}
+		ok, _ := r.admittedBy(rule, true) // Labels that cannot be read admit nothing.
+		return ok
+	})
+}
+
 // Check reports the first malformed rule.
 func Check(rules []v1alpha1.AllowRule) error {
 	for i, rule := range rules {

@@ -31,7 +31,9 @@ func (o *Order) Grace(p Party, c Change) time.Duration {
 	if p.Resource.ManagedStatus().ObservedGeneration == 0 {
 		least *= firstDelays
 	}
-	end := slices.MaxFunc([]time.Time{seen.first.Add(least), o.arrived[p.Place.namespace()].Add(o.Delay)}, time.Time.Compare)
+	end := slices.MaxFunc([]time.Time{
+		seen.first.Add(least), o.arrived[p.Place.namespace()].Add(o.Delay), o.arrived[p.ownPlace().namespace()].Add(o.Delay),
+	}, time.Time.Compare)
 	return max(0, min(end.Sub(now), seen.first.Add(o.MaxDelay()).Sub(now)))
 }
 

@@ -29,37 +29,50 @@ func (a *Applier) lockInheritance(ctx context.Context, plan Plan) (unlock func(m
 	measured := func(c Change) bool {
 		return c.Policy != nil && c.Policy.Row.Risky() && s.GuardOf(c, a.Guard) == v1alpha1.ChangeGuardMessages
 	}
-	var stored any
-	var weight int64
-	if s.Name == namespace && slices.ContainsFunc(plan.Changes, measured) {
-		weight = math.MaxInt32
-		stored, _ = a.Locks.inheritance.LoadOrStore(namespace, &inheritance{lock: semaphore.NewWeighted(weight)})
-	} else if s.Name != namespace && slices.ContainsFunc(plan.Changes, isUnset) {
-		weight = 1
-		stored, _ = a.Locks.inheritance.Load(namespace)
-	}
-	shared, needed := stored.(*inheritance)
-	if !needed {
+	whole := s.Name == namespace
+	if whole && !slices.ContainsFunc(plan.Changes, measured) || !whole && !slices.ContainsFunc(plan.Changes, isUnset) {
 		return func([]Change) {}, nil
 	}
-	if err := shared.lock.Acquire(ctx, weight); err != nil {
-		return nil, &pulsar.Unreachable{Err: err}
-	}
-	if s.Name != namespace {
-		s.Cache.Forget(namespace.Path())
-	}
-	return func(made []Change) {
-		if s.Name != namespace && slices.ContainsFunc(made, isUnset) {
-			shared.unsets.Add(1)
+	release, err := a.Locks.take(func(l *Locks) (func(), error) {
+		var weight int64 = 1
+		if whole {
+			weight = math.MaxInt32
+			l.inheritance.LoadOrStore(namespace, &inheritance{lock: semaphore.NewWeighted(weight)})
 		}
-		shared.lock.Release(weight)
-	}, nil
+		shared := l.inheritanceOf(namespace)
+		if shared == nil {
+			return func() {}, nil
+		}
+		if err := shared.lock.Acquire(ctx, weight); err != nil {
+			return nil, &pulsar.Unreachable{Err: err}
+		}
+		if !whole {
+			s.Cache.Forget(namespace.Path())
+		}
+		return func() { shared.lock.Release(weight) }, nil
+	})
+	return func(made []Change) {
+		// A team's un-sets are counted for that team alone, or it could keep another's survey from ever ending.
+		if own := a.Locks.inheritanceOf(namespace); own != nil && !whole && slices.ContainsFunc(made, isUnset) {
+			own.unsets.Add(1)
+		}
+		release()
+	}, err
+}
+
+// inheritanceOf returns nil for a namespace that has had no measured change.
+func (l *Locks) inheritanceOf(namespace pulsar.Name) *inheritance {
+	stored, _ := l.inheritance.Load(namespace)
+	shared, _ := stored.(*inheritance)
+	return shared
 }
 
 // unsets returns that count for a namespace, and 0 for any other name.
-func (l *Locks) unsets(name pulsar.Name) int64 {
-	if shared, ok := l.inheritance.Load(name); ok {
-		return shared.(*inheritance).unsets.Load()
+func (l *Locks) unsets(name pulsar.Name) (count int64) {
+	for ; l != nil; l = l.cluster {
+		if shared := l.inheritanceOf(name); shared != nil {
+			count += shared.unsets.Load()
+		}
 	}
-	return 0
+	return count
 }

@@ -30,6 +30,10 @@ type Kind struct {
 	Mentions func(ctx context.Context, s *Subject) ([]pulsar.Name, error)
 	// Shares, if set, reports whether a resource declares something that also applies to the others whose names end alike.
 	Shares func(mg v1alpha1.Resource) bool
+	// SharedWith, if set, returns the Kubernetes namespaces that a resource lets be guests on its external resource.
+	SharedWith func(mg v1alpha1.Resource) []string
+	// Guests is set if a guest may declare the kind.
+	Guests *GuestRules
 	// Bind returns the External of one resource, for the length of one reconcile.
 	Bind func(s *Subject) External
 	// Export, if set, adds a manifest for each external resource of the kind that is x.Name, or is directly on it.

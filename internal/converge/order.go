@@ -47,6 +47,21 @@ type Party struct {
 	Resource v1alpha1.Resource
 	// Place is needed only of the resource that asks or reports.
 	Place Place
+	// Private is true if its edits put off only the changes of its own Kubernetes namespace.
+	Private bool
+}
+
+// Heard returns the place under which the party's edits are noted.
+func (p Party) Heard() Place {
+	if p.Private {
+		return p.ownPlace()
+	}
+	return p.Place
+}
+
+// ownPlace is the party's place as only its Kubernetes namespace knows it.
+func (p Party) ownPlace() Place {
+	return Place{p.Resource.GetNamespace() + "\x00" + p.Place.Cluster, p.Place.Name}
 }
 
 // progress is how far one generation of a resource has come.
@@ -92,7 +107,10 @@ func (o *Order) Turn(p Party, stage Stage, c Change, related []Party) (t Turn) {
 	if own.waitingSince.IsZero() {
 		own.waitingSince = now
 	}
-	last := slices.MaxFunc([]time.Time{own.waitingSince, o.editedWithin[p.Place], o.edited[Place{p.Place.Cluster, p.Place.Name.Parent()}]}, time.Time.Compare)
+	last := own.waitingSince
+	for _, at := range []Place{p.Place, p.ownPlace()} {
+		last = slices.MaxFunc([]time.Time{last, o.editedWithin[at], o.edited[Place{at.Cluster, at.Name.Parent()}]}, time.Time.Compare)
+	}
 	t.Delay = max(0, min(last.Add(o.Delay).Sub(now), own.waitingSince.Add(o.MaxDelay()).Sub(now)))
 
 	// Declared topics protect themselves from idle deletion, for which they have to be told that it is coming.
@@ -155,9 +173,10 @@ func (o *Order) Edited(p Party) {
 		maps.DeleteFunc(o.editedWithin, old)
 		o.swept = now
 	}
-	o.edited[p.Place] = now
-	for name := p.Place.Name.Parent(); name.Namespace != ""; name = name.Parent() {
-		o.editedWithin[Place{p.Place.Cluster, name}] = now
+	at := p.Heard()
+	o.edited[at] = now
+	for name := at.Name.Parent(); name.Namespace != ""; name = name.Parent() {
+		o.editedWithin[Place{at.Cluster, name}] = now
 	}
 }
 

@@ -39,6 +39,10 @@ type Subject struct {
 	Owned policy.Owned
 	// Limits are those of the allow rule that admits it.
 	Limits limits.Limits
+	// Guest is true if it is admitted only because its topic is shared with its Kubernetes namespace.
+	Guest bool
+	// WarnHost records a Warning on the Topic that shares its topic. It is nil if there is none, and where nothing is written.
+	WarnHost func(why, message string)
 	// ShowAll has status show every policy that is set, not only the declared ones.
 	ShowAll bool
 	// Protect allows a change that keeps the broker from deleting an idle topic.

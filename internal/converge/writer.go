@@ -3,7 +3,6 @@ package converge
 import (
 	"context"
 	"math"
-	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -64,13 +63,6 @@ func (w *Writer) Confirm(ctx context.Context, path string, stored func(body []by
 // Exists is the check for Confirm that waits until there is anything at all.
 func Exists(body []byte) bool { return len(body) > 0 }
 
-// Locks keeps the writes to each namespace's document on one cluster in sequence. Brokers answer 204 to
-// concurrent writes, and lose some. The zero value is ready.
-type Locks struct{ byNamespace, inheritance sync.Map }
-
-// A lock holds the time of the last write while it is free.
-type lock chan time.Time
-
 // propagation is how long a write takes to reach the caches of a cluster's other brokers, with room to spare.
 const propagation = 300 * time.Millisecond
 
@@ -88,21 +80,12 @@ func (w *Writer) LockedOnceSettled(ctx context.Context, name pulsar.Name, write 
 
 // lockedAfter is Locked for a write that must leave a pause after the write before it.
 func (w *Writer) lockedAfter(ctx context.Context, name pulsar.Name, pause time.Duration, write func() error) error {
-	free := make(lock, 1)
-	free <- time.Time{}
-	stored, _ := w.locks.byNamespace.LoadOrStore(name.InNamespace(), free)
-	l := stored.(lock)
-
-	select {
-	case last := <-l:
-		defer func() { l <- time.Now() }()
-		if err := sleep(ctx, time.Until(last.Add(pause))); err != nil {
-			return err
-		}
-		return write()
-	case <-ctx.Done():
-		return &pulsar.Unreachable{Err: ctx.Err()}
+	release, err := w.locks.lockDocument(ctx, name.InNamespace(), pause)
+	if err != nil {
+		return err
 	}
+	defer release()
+	return write()
 }
 
 // Since is time.Since for safety checks. It also counts the time that the machine was suspended, which the monotonic clock leaves out.

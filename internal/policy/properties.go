@@ -6,6 +6,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 )
@@ -35,6 +36,16 @@ const (
 	maxProperties    = 256 << 10
 )
 
+// GuestPrefix starts the keys of the properties in which the provider records what is a guest's. No spec declares or shows them.
+const GuestPrefix = "pulsar.m.crossplane.io.guest."
+
+func normaliseProperties(data []byte) (Value, error) {
+	v, err := normaliseMembers(data)
+	m := decode[members](v)
+	maps.DeleteFunc(m, func(key string, _ json.RawMessage) bool { return strings.HasPrefix(key, GuestPrefix) })
+	return m.value(), err
+}
+
 // CheckProperties refuses keys and values that could not be stored, or not removed again.
 func CheckProperties(properties map[string]string) error {
 	total := 0
@@ -42,6 +53,8 @@ func CheckProperties(properties map[string]string) error {
 		switch total += len(key) + len(properties[key]); {
 		case key == "" || pulsar.HasDotSegment(key) || len(key) > maxPropertyKey:
 			return fmt.Errorf("properties: key %.40q must have 1 to %d bytes, and cannot be . or .., or have them between slashes", key, maxPropertyKey)
+		case strings.HasPrefix(key, GuestPrefix):
+			return fmt.Errorf("properties: keys that start with %s are the provider's own", GuestPrefix)
 		case total > maxProperties:
 			return fmt.Errorf("properties: keys and values are together longer than %d bytes", maxProperties)
 		case len(properties[key]) > maxPropertyValue:
@@ -59,7 +72,7 @@ var properties = Row{
 		}
 		return encode(s.Properties), CheckProperties(s.Properties)
 	},
-	normalise: normaliseMembers,
+	normalise: normaliseProperties,
 	show:      func(v Value, s Spec) { s.Properties = decode[map[string]string](v) },
 }
 

@@ -87,19 +87,22 @@ func (c *comparison) compare(ctx context.Context) error {
 	s.Scope, s.Broker, s.Preview = scope{s.Scope, c}, c.run.broker(c), true
 	var plan converge.Plan
 	names, err := s.Admit(ctx)
-	if err == nil {
+	if err == nil && c.isGuest() {
+		err = c.checkGuest()
+	} else if err == nil {
 		err = c.findLimits(s, names)
 	}
 	if err == nil {
 		err = c.recallOwned(ctx, s)
 	}
 	if err == nil {
-		plan, err = s.Kind().Bind(s).Observe(ctx)
+		plan, err = s.Bind().Observe(ctx)
 	}
 	if err == nil {
 		err = c.judge(ctx, s, plan)
 	}
 	c.add(c.loweredGuards()...)
+	c.add(c.withdrawnShares()...)
 	if plan.Exists {
 		c.add(c.moved()...)
 	}

@@ -23,6 +23,11 @@ func (c *Config) Admit(ctx context.Context, mg v1alpha1.Resource, names ...pulsa
 	return c.rules().Admit(c.request(ctx, mg, names))
 }
 
+// AllowsGuest reports whether a rule lets the resource be a guest on the topic that a name is on.
+func (c *Config) AllowsGuest(ctx context.Context, mg v1alpha1.Resource, name pulsar.Name) bool {
+	return c.rules().AdmitsGuest(c.request(ctx, mg, []pulsar.Name{name}))
+}
+
 func (c *Config) rules() allow.Rules { return allow.Rules{Config: describe(c.key), List: c.spec.Allow} }
 
 func (c *Config) request(ctx context.Context, mg v1alpha1.Resource, names []pulsar.Name) allow.Request {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/controller/config"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/ownership"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/kinds"
@@ -54,11 +55,13 @@ func (p *pass) connectToDelete(ctx context.Context) error {
 	p.await(goneKey(name.Parent()))
 	// A spec that is no longer admitted, or that names something else, is not applied. Deleting goes on.
 	_, err := p.kind.FullName(p.mg, name.Parent())
-	if p.frozen = p.admit(ctx) != nil || err != nil; p.frozen {
+	if p.frozen = p.admit(ctx) != nil || err != nil || p.subject.Guest; p.frozen {
 		if p.config, err = p.Configs.Get(ctx, p.mg); err != nil {
 			return err
 		}
-		if err := p.config.Allow(ctx, p.mg, name); err != nil {
+		// A guest may delete what Pulsar records as its own, even once the share is withdrawn.
+		err = p.config.Allow(ctx, p.mg, name)
+		if p.subject.Guest = config.IsDenial(err) && p.config.AllowsGuest(ctx, p.mg, name); err != nil && !p.subject.Guest {
 			return err
 		}
 	}
@@ -81,7 +84,7 @@ func (p *pass) admit(ctx context.Context) (err error) {
 	}
 	limits, err := p.config.Admit(ctx, p.mg, names...)
 	p.subject.Limit(limits)
-	return err
+	return p.admitGuest(ctx, err)
 }
 
 func (p *pass) open(ctx context.Context) (err error) {
@@ -104,6 +107,7 @@ func (p *pass) open(ctx context.Context) (err error) {
 		s.Cache.StartPolling()
 	}
 	s.WasOwner = p.claim(ctx).IsPinned(p.mg) && (p.mg.GetPin() == nil || ownership.IsOwner(p.mg))
-	p.external = p.kind.Bind(s)
+	s.WarnHost = p.hostWarner(ctx)
+	p.external = s.Bind()
 	return nil
 }

@@ -45,7 +45,7 @@ func (p *pass) observeToDelete(ctx context.Context) error {
 
 // awaitDelayUnlessDropped skips the delay of what the resource of its parent has given up.
 func (p *pass) awaitDelayUnlessDropped(ctx context.Context) error {
-	if external, ok := p.external.(converge.Droppable); ok {
+	if external, ok := p.kind.Bind(p.subject).(converge.Droppable); ok {
 		p.await(editedKey(p.subject.Name.Parent()))
 		if dropped, err := external.Dropped(ctx); dropped || err != nil {
 			return err
@@ -80,11 +80,19 @@ func (p *pass) Delete(ctx context.Context, _ v1alpha1.Resource) (deleted xpmanag
 	return deleted, p.fail(err)
 }
 
+// undoer returns nil unless a delete was interrupted.
+func (p *pass) undoer() converge.Undoer {
+	if undoer, ok := p.kind.Bind(p.subject).(converge.Undoer); ok && undoer.Interrupted() {
+		return undoer
+	}
+	return nil
+}
+
 // undoDelete puts back what an interrupted delete has taken, before the resource leaves with its record of that.
 // A broker that does not answer at all must not keep the resource for ever.
 func (p *pass) undoDelete(ctx context.Context) (err error) {
-	undoer, ok := p.kind.Bind(p.subject).(converge.Undoer)
-	if !ok || !undoer.Interrupted() || p.config.Allow(ctx, p.mg, p.subject.Name) != nil {
+	undoer := p.undoer()
+	if undoer == nil || p.config.Allow(ctx, p.mg, p.subject.Name) != nil {
 		return nil
 	}
 	if p.connection == nil {

@@ -35,7 +35,7 @@ func (p *pass) observe(ctx context.Context) error {
 		return err
 	}
 	if len(p.before.ManagedStatus().Conditions) == 0 {
-		p.Order.Arrived(p.party().Place)
+		p.Order.Arrived(p.party().Heard())
 	}
 	if p.kind.KeepsMessages && !converge.WasReady(p.mg) && !converge.IsObserver(p.mg) {
 		p.Order.Edited(p.party())
@@ -61,6 +61,7 @@ func (p *pass) observe(ctx context.Context) error {
 	if err := p.Configs.Track(ctx, p.mg); err != nil || !p.plan.Exists {
 		return err
 	}
+	p.noteSighting()
 	if len(p.plan.Changes) == 0 {
 		p.attempts.Delete(p.id)
 	}
@@ -94,11 +95,10 @@ func (p *pass) replan(ctx context.Context) (converge.Plan, error) {
 
 // apply is the provider's only way to write to Pulsar.
 func (p *pass) apply(ctx context.Context, plan converge.Plan) converge.Outcome {
-	locks, _ := p.locks.LoadOrStore(p.config.ClusterID, &converge.Locks{})
 	attempts, _ := p.attempts.LoadOrStore(p.id, &converge.Attempts{})
 	surveys, _ := p.surveys.LoadOrStore(p.id, converge.Surveys{})
 	applier := converge.Applier{
-		Subject: p.subject, Client: p.connection.Client, Locks: locks.(*converge.Locks), Attempts: attempts.(*converge.Attempts),
+		Subject: p.subject, Client: p.connection.Client, Locks: p.clusterLocks(), Attempts: attempts.(*converge.Attempts),
 		Guard: p.config.ChangeGuard, Surveys: surveys.(converge.Surveys),
 		NewFence: p.newFence, AwaitTurn: p.awaitTurn, Replan: p.replan,
 	}

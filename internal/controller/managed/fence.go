@@ -45,6 +45,6 @@ func (p *pass) newFence() pulsar.Fence {
 			return fmt.Errorf("%w: this replica's lease may have run out", converge.ErrFenced)
 		}
 		fresh = freshToFinish
-		return nil
+		return p.fenceGuest(ctx)
 	}
 }

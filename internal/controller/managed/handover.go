@@ -19,7 +19,8 @@ import (
 
 // release reports whether a deleted resource must leave its external resource alone, and hands it over to a successor if there is one.
 func (p *pass) release(ctx context.Context) (stays bool, err error) {
-	defer p.lockName(ctx)()
+	unlock := p.lockName(ctx)
+	defer func() { unlock() }()
 	claim := p.claim(ctx)
 	pinned, err1 := p.list(ctx, p.kind.Name, client.MatchingFields{byPin: claim.Name.String()})
 	candidates, err2 := p.list(ctx, p.kind.Name, client.InNamespace(p.mg.GetNamespace()), client.MatchingFields{byLeaf: leaf(claim.Name.String())})
@@ -27,8 +28,11 @@ func (p *pass) release(ctx context.Context) (stays bool, err error) {
 		return false, err
 	}
 	stays, successor, err := claim.Release(p.mg, pinned, candidates, func(other v1alpha1.Resource) (bool, error) { return p.namesTheSame(ctx, other) })
-	if err == nil && (successor != nil || !stays && !converge.May(p.mg, xpv2.ManagementActionDelete)) {
+	if err == nil && (successor != nil || !stays && !converge.May(p.mg, xpv2.ManagementActionDelete)) && p.undoer() != nil {
+		// Other teams' names share the lock, so it must not be held while a server is waited for.
+		unlock()
 		err = p.undoDelete(ctx)
+		unlock = p.lockName(ctx)
 	}
 	if err == nil && successor != nil {
 		err = p.handOver(ctx, claim, successor.DeepCopyObject().(v1alpha1.Resource))

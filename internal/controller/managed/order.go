@@ -25,6 +25,7 @@ func (p *pass) party() converge.Party {
 	party := converge.Party{Key: resourceKey(p.kind.Name, p.id.Namespace, p.id.Name), Resource: p.mg}
 	if p.connection != nil {
 		party.Place = converge.Place{Cluster: p.config.ClusterID, Name: p.subject.Name}
+		party.Private = !p.config.IsShared() || p.subject.Guest
 	}
 	return party
 }
@@ -123,7 +124,9 @@ func (p *pass) related(ctx context.Context) (related []converge.Party, _ error) 
 func (p *pass) isRelated(ctx context.Context, kind *converge.Kind, other v1alpha1.Resource, holder pulsar.Name) bool {
 	name, its := p.subject.Name, p.newSubject(other)
 	if ownership.IsOwner(other) {
-		its.Name = ownership.PinnedName(kind, other)
+		if its.Name = ownership.PinnedName(kind, other); !p.mayHoldUp(ctx, other, its.Name) {
+			return false
+		}
 	} else if cfg, err := p.Configs.Get(ctx, other); err != nil || cfg.ClusterID != p.config.ClusterID || its.ResolveName(ctx) != nil || cfg.Allow(ctx, other, its.Name) != nil {
 		return false
 	} else if other.GetNamespace() != p.mg.GetNamespace() && !cfg.IsShared() {

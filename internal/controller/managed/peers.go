@@ -66,18 +66,22 @@ func (p *pass) candidates(ctx context.Context, q converge.PeerQuery) (all []v1al
 		indexes = []client.MatchingFields{{byLeaf: leaf(q.Local)}}
 	}
 	for _, index := range indexes {
-		var found []v1alpha1.Resource
-		var err error
-		_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, syncPatience, true, func(ctx context.Context) (bool, error) {
-			found, err = p.list(ctx, q.Kind, index)
-			return err == nil || notActivated(err), nil
-		})
+		found, err := p.listSynced(ctx, q.Kind, index)
 		if err != nil {
 			return nil, fmt.Errorf("cannot list the kind %s: %w", q.Kind, err)
 		}
 		all = append(all, found...)
 	}
 	return all, nil
+}
+
+// listSynced is list for a kind whose controller may be starting just now.
+func (p *pass) listSynced(ctx context.Context, kind string, opts ...client.ListOption) (found []v1alpha1.Resource, err error) {
+	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, syncPatience, true, func(ctx context.Context) (bool, error) {
+		found, err = p.list(ctx, kind, opts...)
+		return err == nil || notActivated(err), nil
+	})
+	return found, err
 }
 
 // peer decides whether another resource is one. What cannot be told counts as one, which only ever keeps something in place.
@@ -99,13 +103,20 @@ func (p *pass) peer(ctx context.Context, q converge.PeerQuery, other v1alpha1.Re
 		return peer, false
 	}
 	// Anyone can name a config that is missing, or write a ProviderConfig. Until it has read the broker, another
-	// team's resource therefore counts only while it is new.
+	// team's resource therefore counts only while it is new, and not if its config's server has never answered.
 	unproven := !here && other.GetNamespace() != p.mg.GetNamespace() && (err != nil || !cfg.IsShared())
-	if unproven && time.Since(other.GetCreationTimestamp().Time) > p.Order.MaxDelay() {
+	if unproven && (time.Since(other.GetCreationTimestamp().Time) > p.Order.MaxDelay() || err == nil && cfg.BrokerVersion == "") {
 		return peer, false
 	}
 	if its.Name == (pulsar.Name{}) {
 		its.Name = namespace
+	}
+	if p.isRecordedGuest(ctx, other, its.Name) {
+		return peer, true
+	}
+	// What peers share, each would have a say in.
+	if its.Kind().Shares != nil && !p.mayHoldUp(ctx, other, its.Name) {
+		return peer, false
 	}
 	peer.Denied = err == nil && config.IsDenial(cfg.Allow(ctx, other, its.Name))
 	return peer, !peer.Denied || here && ownership.IsOwner(other)

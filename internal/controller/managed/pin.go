@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/ownership"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/queue"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
@@ -19,14 +20,21 @@ import (
 
 // claim returns the resource's claim to its name.
 func (p *pass) claim(ctx context.Context) ownership.Claim {
-	name, cluster := p.subject.Name, p.config.ClusterID
-	return ownership.Claim{Kind: p.kind, Name: name, Cluster: cluster, Credible: func(other v1alpha1.Resource) bool {
-		if _, err := p.kind.FullName(other, name.Parent()); err != nil {
+	return p.claimTo(ctx, p.kind, p.subject.Name)
+}
+
+// claimTo returns the claim to any name on the resource's cluster.
+func (p *pass) claimTo(ctx context.Context, kind *converge.Kind, name pulsar.Name) ownership.Claim {
+	claim := ownership.Claim{Kind: kind, Name: name, Cluster: p.config.ClusterID}
+	claim.Standing = func(mg v1alpha1.Resource) ownership.Standing { return p.standing(ctx, mg, name) }
+	claim.Credible = func(other v1alpha1.Resource) bool {
+		if _, err := kind.FullName(other, name.Parent()); err != nil {
 			return false
 		}
 		cfg, err := p.Configs.Get(ctx, other)
-		return err == nil && cfg.ClusterID == cluster && cfg.Allow(ctx, other, name) == nil
-	}}
+		return err == nil && cfg.ClusterID == claim.Cluster && (cfg.Allow(ctx, other, name) == nil || cfg.AllowsGuest(ctx, other, name))
+	}
+	return claim
 }
 
 // lockName keeps other resources from taking or passing on the name until unlock is called, and

@@ -133,9 +133,9 @@ func (p *pass) wakeOthers(ctx context.Context) {
 	name := ownership.PinnedName(p.kind, p.mg)
 	switch {
 	case p.finalized:
-		keys = append(keys, goneKey(name), emptiedKey(name.Parent()))
+		keys = append(keys, goneKey(name), emptiedKey(name.Parent()), changedInKey(name.Parent()))
 	case p.reported && (p.before.GetPin() == nil && p.mg.GetPin() != nil || !converge.IsReady(p.before) && converge.IsReady(p.mg)):
-		keys = append(keys, readyKey(name), resourceKey(p.kind.Name, p.id.Namespace, p.id.Name), resourceKey(p.kind.Name, p.id.Namespace, ""))
+		keys = append(keys, readyKey(name), changedInKey(name.Parent()), resourceKey(p.kind.Name, p.id.Namespace, p.id.Name), resourceKey(p.kind.Name, p.id.Namespace, ""))
 	}
 	if len(keys) > 0 {
 		p.awaitCache(ctx, p.mg)
@@ -147,6 +147,7 @@ func (p *pass) wakeOthers(ctx context.Context) {
 		keys = append(keys, reconciledKey(p.mg.GetUID()))
 	}
 	p.waiters.Wake(keys...)
+	p.wakeGuests(ctx, name)
 }
 
 // forget drops all that is remembered of a resource that is gone.
@@ -156,6 +157,7 @@ func (p *pass) forget() {
 	p.attempts.Delete(p.id)
 	p.surveys.Delete(p.id)
 	p.published.Delete(p.id)
+	p.sightings.Delete(resourceKey(p.kind.Name, p.id.Namespace, p.id.Name))
 	p.Order.Forget(resourceKey(p.kind.Name, p.id.Namespace, p.id.Name))
 	p.Metrics.blocked.set(p.id, 0)
 	p.Metrics.held.set(p.id, 0)

@@ -46,6 +46,8 @@ type Env struct {
 
 	waiters queue.Waiters[id]
 	locks   sync.Map // clusterID to *converge.Locks
+	// sightings holds the sighting of each resource on a ProviderConfig.
+	sightings sync.Map
 	// current holds the kinds and Kubernetes namespaces for which the cache was found up to date just now.
 	current     sync.Map
 	controllers sync.Map // kind to *controller
@@ -63,6 +65,7 @@ const configKey = "config"
 func readyKey(n pulsar.Name) string      { return "ready " + n.String() }
 func goneKey(n pulsar.Name) string       { return "gone " + n.String() }
 func emptiedKey(n pulsar.Name) string    { return "emptied " + n.String() }
+func changedInKey(n pulsar.Name) string  { return "changed in " + n.String() }
 func reconciledKey(uid types.UID) string { return "reconciled " + string(uid) }
 
 // resourceKey stands for one resource, or with no name for any of its kind in a Kubernetes namespace.
@@ -94,6 +97,8 @@ type controller struct {
 	surveys sync.Map
 	// undone holds the undoneKey of each deletion that was taken back lately.
 	undone *expiring.Expiring
+	// warned holds the warnings that the hosts of shared topics have had lately.
+	warned *expiring.Expiring
 	// published holds each resource's connection Secret as it was last written or checked.
 	published sync.Map
 }
@@ -102,7 +107,7 @@ type controller struct {
 func Setup(ctx context.Context, env *Env, kind *converge.Kind) error {
 	mgr, name := env.Manager, xpmanaged.ControllerName(kind.Name+"."+v1alpha1.Group)
 	c := &controller{Env: env, kind: kind, log: env.Log.WithValues("controller", name), kube: mgr.GetClient(), names: keymutex.NewHashed(256)}
-	c.undone = expiring.NewExpiring()
+	c.undone, c.warned = expiring.NewExpiring(), expiring.NewExpiring()
 	// Crossplane grants providers only the core events API.
 	c.events = mgr.GetEventRecorderFor(name)
 	if err := c.index(ctx); err != nil {
@@ -129,7 +134,7 @@ func Setup(ctx context.Context, env *Env, kind *converge.Kind) error {
 		Complete(c)
 }
 
-// lane returns the URL that a resource's calls go to. clusterID would not do: anyone can claim any.
+// lane returns that of a resource's config.
 func (c *controller) lane(ctx context.Context, req reconcile.Request) string {
 	mg := c.newResource(c.kind.Name)
 	if c.kube.Get(ctx, req.NamespacedName, mg, client.UnsafeDisableDeepCopy, client.DisableReadYourWritesConsistency) != nil {
@@ -139,5 +144,5 @@ func (c *controller) lane(ctx context.Context, req reconcile.Request) string {
 	if err != nil {
 		return ""
 	}
-	return cfg.WebServiceURL
+	return cfg.Lane(ctx)
 }

@@ -24,6 +24,8 @@ type Claim struct {
 	// Credible reports whether another resource could have come by its pin honestly: its spec gives this
 	// name, and its config reaches this cluster and allows it.
 	Credible func(other v1alpha1.Resource) bool
+	// Standing says who vouches for a resource. If it is nil, all are equals.
+	Standing func(mg v1alpha1.Resource) Standing
 }
 
 // PinnedName prefers the status, which users cannot edit. It returns the zero Name if there is no valid pin.
@@ -114,8 +116,8 @@ func (c Claim) strength(mg v1alpha1.Resource) strength {
 	return none
 }
 
-// Owner returns mg, or the one among the resources pinned to the name that has a better claim. Of equal
-// claims, that of a deleted resource loses to its successor's, and otherwise the older one wins.
+// Owner returns mg, or the one among the resources pinned to the name that has a better claim. Standing comes first.
+// Of equal claims, that of a deleted resource loses to its successor's, and otherwise the older one wins.
 func (c Claim) Owner(mg v1alpha1.Resource, pinned []v1alpha1.Resource) v1alpha1.Resource {
 	rank := func(r v1alpha1.Resource) int {
 		if meta.WasDeleted(r) {
@@ -126,7 +128,12 @@ func (c Claim) Owner(mg v1alpha1.Resource, pinned []v1alpha1.Resource) v1alpha1.
 	owner := mg
 	for _, other := range pinned {
 		s := c.strength(other)
-		if other.GetUID() != mg.GetUID() && s != none && cmp.Or(rank(owner)-rank(other), olderFirst(other, owner)) < 0 && (s == confirmed || c.Credible(other)) {
+		if other.GetUID() == mg.GetUID() || s == none {
+			continue
+		}
+		// Once mg has lost, the others compete only for being named.
+		wins := cmp.Or(c.against(owner, other), rank(other)-rank(owner), olderFirst(owner, other)) > 0
+		if wins && c.against(mg, other) >= 0 && (s == confirmed || c.Credible(other)) {
 			owner = other
 		}
 	}

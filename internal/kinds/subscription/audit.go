@@ -26,7 +26,7 @@ func namesIn(topic pulsar.Name, records []loss.Record) (names []pulsar.Name) {
 
 // auditRoles reports the roles in each of a namespace's lists that no Subscription of that name declares.
 func auditRoles(ctx context.Context, a *converge.Audit) error {
-	lists, err := readRoles(ctx, a.Shared, a.Name)
+	lists, err := converge.SubscriptionRoles(ctx, a.Shared, a.Name)
 	if len(lists) == 0 {
 		return err
 	}

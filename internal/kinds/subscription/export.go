@@ -65,7 +65,7 @@ func export(ctx context.Context, x *converge.Export) error {
 			x.Warn(name, "properties are left out, and stay as they are: they differ between partitions, or a spec cannot hold them")
 			spec.Properties = nil
 		}
-		lists, err := readRoles(ctx, x.Shared, name)
+		lists, err := converge.SubscriptionRoles(ctx, x.Shared, name)
 		if err != nil {
 			return fmt.Errorf("the roles of subscriptions: %w", err)
 		}

@@ -10,18 +10,10 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
-	"github.com/provider-pulsar/provider-pulsar/internal/clients/cache"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
-
-// readRoles decodes a namespace's document once in a poll, however many subscriptions it has.
-func readRoles(ctx context.Context, r *cache.Reader, name pulsar.Name) (pulsar.SubscriptionRoles, error) {
-	return cache.PerPoll(ctx, r, "subscription roles", func(ctx context.Context) (pulsar.SubscriptionRoles, error) {
-		return pulsar.ReadSubscriptionRoles(ctx, r, name)
-	})
-}
 
 // roles plans that field, and returns the list. It reads nothing for a subscription that no resource gives roles,
 // since only an admin may read the namespace's document.
@@ -36,7 +28,7 @@ func (c *comparison) roles(ctx context.Context) (found []string, err error) {
 	if !managed && !c.ShowAll && len(sharers) == 0 {
 		return nil, nil
 	}
-	all, err := readRoles(ctx, c.Cache, c.Name)
+	all, err := converge.SubscriptionRoles(ctx, c.Cache, c.Name)
 	if pulsar.IgnoreNotFound(err) != nil && (managed || !pulsar.IsForbidden(err)) {
 		return nil, err
 	}
@@ -141,7 +133,7 @@ func (s *subscription) admitRoles(ctx context.Context, w *converge.Writer) error
 	if len(s.spec.Roles) == 0 {
 		return nil
 	}
-	seen, _ := readRoles(ctx, s.Cache, s.Name) // It only tells whether a write is likely.
+	seen, _ := converge.SubscriptionRoles(ctx, s.Cache, s.Name) // It only tells whether a write is likely.
 	err := s.rewriteRoles(ctx, w, len(converge.Without(s.spec.Roles, seen.Of(s.Name.Local))) > 0, func(found []string) ([]string, error) {
 		return converge.Sorted(slices.Concat(found, s.spec.Roles)), nil
 	})

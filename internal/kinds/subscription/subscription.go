@@ -23,6 +23,7 @@ var Kind = &converge.Kind{
 	KeepsMessages: true,
 	SecretKey:     "subscription",
 	Shares:        shares,
+	Guests:        guests,
 	Bind:          bind,
 	Export:        export,
 	Unexported:    unexported,
@@ -65,6 +66,7 @@ func (s *subscription) readCursors(ctx context.Context) (found []cursor, lacking
 	if err != nil {
 		return nil, nil, err
 	}
+	s.WarnOfOpen(ctx, partitions)
 	for _, p := range partitions {
 		if stats := p.Subscriptions[s.Name.Local]; stats.Durable {
 			found = append(found, cursor{stats, p.Name})

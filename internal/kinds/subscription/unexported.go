@@ -43,7 +43,7 @@ func unexported(ctx context.Context, site *converge.Site) (all []converge.Unexpo
 const listField = "the subscription's list of roles"
 
 func unusedRoles(ctx context.Context, site *converge.Site) (all []converge.Unexported, _ error) {
-	lists, err := readRoles(ctx, site.Shared, site.Name)
+	lists, err := converge.SubscriptionRoles(ctx, site.Shared, site.Name)
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,7 @@ var Kind = &converge.Kind{
 	IsShort:       converge.HasNoSlash,
 	KeepsMessages: true,
 	Mentions:      mentions,
+	SharedWith:    func(mg v1alpha1.Resource) []string { return mg.(*v1alpha1.Topic).Spec.ForProvider.SharedWith },
 	Bind:          func(s *converge.Subject) converge.External { return bind(s) },
 	Export:        export,
 	Unexported:    unexported,
