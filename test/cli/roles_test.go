@@ -70,5 +70,11 @@ func TestDiffShowsWhatExclusiveGrantsWouldRevoke(t *testing.T) {
 	ops := manifest("Grant", "ops", "namespaceRef: {name: shop}, role: ops, actions: [produce]", "managementPolicies: [Observe]")
 	review(t, files(""), files("exclusiveGrants: true", ops)).exits(0)
 	review(t, files("exclusiveGrants: true", ops), files("exclusiveGrants: true")).exits(1, "the role ops loses")
+
+	// A Grant that allow does not admit declares nothing.
+	theirs := strings.Replace(ops, "metadata: {", "metadata: {namespace: other, ", 1)
+	narrow := strings.Replace(config(""), "allow: [{}]", "allow: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: shop}}}]", 1)
+	review(t, files("", config("")), files("exclusiveGrants: true", config(""), theirs)).exits(0)
+	review(t, files("", narrow), files("exclusiveGrants: true", narrow, theirs)).exits(1, "the role ops loses")
 	expectNoWrite(t, admin, tenant, 0)
 }

@@ -7,8 +7,10 @@ import (
 
 	api "github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients"
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/kinds"
+	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
 // bySharedName finds the resources for which their kind's Shares is true, by the last part of their name.
@@ -29,11 +31,21 @@ func (s scope) Peers(_ context.Context, q converge.PeerQuery) (peers []converge.
 		k.by, k.value = bySharedName, path.Base(q.Local)
 	}
 	for _, r := range s.resources.get(k) {
-		if r != s.resource && q.Covers(s.resource.Name.InNamespace(), r.Name) && q.Picks(kind, r.Object) && s.sameCluster(r, s.resource) {
+		if r != s.resource && q.Covers(s.resource.Name.InNamespace(), r.Name) && q.Picks(kind, r.Object) && s.sameCluster(r, s.resource) && !s.denies(r) {
 			peers = append(peers, converge.Peer{Resource: r.Object, Name: r.Name})
 		}
 	}
 	return peers, nil
+}
+
+// denies reports whether the files show that no allow rule admits a resource, not even as a guest.
+func (s *Set) denies(r *Resource) bool {
+	config, namespace := s.ConfigOf(r), r.Object.GetNamespace()
+	if config == nil || config.Document.Kind != api.ClusterProviderConfigKind || namespace == "" || r.Name == (pulsar.Name{}) {
+		return false
+	}
+	_, err := config.rules().Match(s.request(r, namespace, []pulsar.Name{r.Name}))
+	return reason.Of(err) == api.ReasonNotAllowed && !s.IsGuest(config, r, namespace)
 }
 
 // sameCluster reports whether the files show that two resources are on one cluster.
