@@ -53,6 +53,7 @@ func TestPlatform(t *testing.T) {
 			"ClosingANameShutsOutNoOtherStream":            p.closingANameShutsOutNoOtherStream,
 			"ConfigsAreInheritedAndNeverChangeCluster":     p.configsAreInheritedAndChanged,
 			"TeamSpaceGuardTakesWhatIsLeft":                p.teamSpaceGuardTakesWhatIsLeft,
+			"TwoTeamsFollowTheGuideAndCannotEscape":        p.twoTeams,
 			"NothingMovesAtRest":                           p.nothingMovesAtRest,
 		} {
 			t.Run(name, func(t *testing.T) {
