@@ -91,7 +91,7 @@ func TestLoweringALimitChangesNothingInPulsar(t *testing.T) {
 	orders := m.topic("orders", "partitions: 2, retentionTime: 30d, maxProducers: 9").WaitReady()
 	written := len(c.admin.Writes(m.space))
 
-	c.allow(`limits: {max: {partitions: 1, retentionTime: 1d}, deny: [maxProducers, inactiveTopicPolicies], topicName: x, total: {topics: 0, partitions: 0}}`)
+	c.allow(`limits: {max: {partitions: 1, retentionTime: 1d}, deny: [maxProducers, inactiveTopicPolicies], topicName: x, total: {topics: 0, partitions: 0}}`).WaitFor("Ready=True")
 	waitOverLimit(m.topic("x", ""), "total.topics")
 	orders.Reconcile(1).WaitReady()
 	if writes := c.admin.Writes(m.space); len(writes) != written {
