@@ -114,6 +114,26 @@ func TestExclusiveGrantsSparesWhatAGrantInAnyStateDeclares(t *testing.T) {
 	m.expectRevoked("orders/permissions/denied", "orders/permissions/orphaned", "orders/permissions/unconfigured", "permissions/unresolved")
 }
 
+func TestAGrantCoversAScalableTopicOnlyIfItsTopicWasMigratedToIt(t *testing.T) {
+	c := newCompany(t, "")
+	m := c.newTeam()
+	m.plainTopics("migrated", "namesake")
+	for _, topic := range []string{"migrated", "namesake"} {
+		m.declare("Grant", topic, "topic: "+m.space+"/"+topic+", role: app, actions: [consume]").WaitReady()
+	}
+	var revoked []string
+	if scalable := "scalable/" + m.space; testenv.PulsarAtLeast(5) {
+		c.admin.Post(scalable+"/migrated/migrate", "")
+		c.admin.Put(scalable+"/namesake?numInitialSegments=1", "")
+		c.admin.Post(scalable+"/namesake/permissions/app", `["consume"]`)
+		c.admin.Post(scalable+"/migrated/permissions/intern", `["consume"]`)
+		revoked = []string{"migrated/permissions/intern", "namesake/permissions/app"}
+	}
+	m.exclusive().WaitReady()
+	m.expectRevoked(revoked...)
+	c.admin.Expect("persistent/"+m.space+"/namesake/permissions", "app: [consume]")
+}
+
 func TestATenantAdminKeepsWorkingWithoutItsOwnGrant(t *testing.T) {
 	c := newCompany(t, "")
 	m := c.newTeam()
