@@ -10,7 +10,8 @@ spec:
     jar: function://acme/shop/enrich@v1
     inputRefs:
       - name: visits
-    output: acme/shop/anonymous-visits
+    outputRef:
+      name: anonymous-visits
     tokenSecretRef: # a new token in the Secret restarts the function
       name: anonymize
       key: token
@@ -25,6 +26,15 @@ spec:
       name: shop
     role: anonymize
     actions: [functions, consume, produce]
+---
+apiVersion: pulsar.m.crossplane.io/v1alpha1
+kind: Topic
+metadata:
+  name: anonymous-visits
+spec:
+  forProvider:
+    namespaceRef:
+      name: shop
 ---
 apiVersion: v1
 kind: Secret

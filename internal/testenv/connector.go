@@ -31,14 +31,9 @@ functionClass: connector.SuffixFunction
 // and the sink of the connector folder. Each is NAME.nar in the Worker's folders.
 func ConnectorWorker(t T, names ...string) *Worker {
 	t.Helper()
-	sources, classes := TempDir(t), TempDir(t)
+	sources := TempDir(t)
 	Check(t, os.CopyFS(sources, connectorSources))
-	files, err := filepath.Glob(filepath.Join(sources, "connector", "*.java"))
-	Check(t, err)
-	// The launcher expands the class path's wildcard, and the compiler inherits the result.
-	Output(t, exec.Command(Java(t), append([]string{
-		"-XX:TieredStopAtLevel=1", "--class-path", PulsarClassPath(t), "com.sun.tools.javac.Main", "-proc:none", "-d", classes,
-	}, files...)...))
+	classes := compileJava(t, filepath.Join(sources, "connector"))
 
 	w := &Worker{Connectors: TempDir(t), Functions: TempDir(t)}
 	for _, name := range names {
@@ -46,6 +41,19 @@ func ConnectorWorker(t T, names ...string) *Worker {
 		WriteFile(t, filepath.Join(w.Functions, name+".nar"), nar(t, classes, fmt.Sprintf(functionManifest, name)))
 	}
 	return w
+}
+
+// compileJava compiles the files of a folder against the broker's jars, and returns the folder with their classes.
+func compileJava(t T, sources string) (classes string) {
+	t.Helper()
+	classes = TempDir(t)
+	files, err := filepath.Glob(filepath.Join(sources, "*.java"))
+	Check(t, err)
+	// The launcher expands the class path's wildcard, and the compiler inherits the result.
+	Output(t, exec.Command(Java(t), append([]string{
+		"-XX:TieredStopAtLevel=1", "--class-path", PulsarClassPath(t), "com.sun.tools.javac.Main", "-proc:none", "-d", classes,
+	}, files...)...))
+	return classes
 }
 
 func nar(t T, classes, manifest string) string {

@@ -12,6 +12,9 @@ import (
 type Worker struct {
 	// Connectors and Functions are folders of NAR files, which become builtin://NAME.
 	Connectors, Functions string
+
+	// tokens is the folder that RecordTokens has it write to.
+	tokens string
 }
 
 const workerConf = `
@@ -34,7 +37,6 @@ downloadDirectory: %[2]s/download
 narExtractionDirectory: %[2]s/nar
 connectorsDirectory: %[3]q
 functionsDirectory: %[4]q
-functionRuntimeFactoryClassName: org.apache.pulsar.functions.runtime.thread.ThreadRuntimeFactory
 functionRuntimeFactoryConfigs: {threadGroupName: functions}
 functionsWorkerEnablePackageManagement: true
 validateConnectorConfig: true
@@ -49,8 +51,12 @@ func (w *Worker) configure(t T, p *Pulsar, conf Conf) string {
 		"packagesManagementStorageProvider":      "org.apache.pulsar.packages.management.storage.filesystem.FileSystemPackagesStorageProvider",
 		"functionsWorkerEnablePackageManagement": "true",
 	})
+	runtime := "functionRuntimeFactoryClassName: org.apache.pulsar.functions.runtime.thread.ThreadRuntimeFactory\n"
+	if w.tokens != "" {
+		runtime = recorderConf
+	}
 	return WriteFile(t, filepath.Join(p.dir, "worker.yaml"),
-		fmt.Sprintf(workerConf, p.Cluster, p.dir, cmp.Or(w.Connectors, p.dir), cmp.Or(w.Functions, p.dir)))
+		fmt.Sprintf(workerConf, p.Cluster, p.dir, cmp.Or(w.Connectors, p.dir), cmp.Or(w.Functions, p.dir))+runtime)
 }
 
 func (p *Pulsar) workerReady() error {

@@ -33,3 +33,30 @@ func TestCodeIsSentToAFunctionThatSomeoneElseCreatedAfterAFailedCreate(t *testin
 	}
 	s.expectQuiet(function)
 }
+
+func TestAnEditOfMetadataWhileTheWorkerAnswersSendsNothingAgain(t *testing.T) {
+	s := newScene(t)
+	s.grant("Function")
+	proxy, function := testenv.StartProxy(t, stack.Pulsar), s.Object(testenv.APIVersion, "Function", "function")
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if r.Method == http.MethodGet {
+			return nil
+		}
+		return testenv.Before(func() {
+			if err := function.TryPatch("metadata: {labels: {edit: " + testenv.UniqueName() + "}}"); err != nil {
+				t.Error(err)
+			}
+		})
+	})
+	s.token("provider", testenv.Superuser)
+	s.config(proxy.URL, "")
+	first := s.token("runs-as", "team")
+	s.expectTokens(s.applyOnConfig("Function", ownToken), "Function", first)
+
+	s.expectTokens(function.Edit("jar: builtin://other"), "Function", first, first)
+	second := s.token("runs-as", "team")
+	s.expectTokens(function, "Function", first, first, second)
+	if writes := s.admin.Writes(s.path("Function")); len(writes) != 3 {
+		t.Errorf("the writes were %v, want a create and two updates", writes)
+	}
+}

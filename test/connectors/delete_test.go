@@ -112,3 +112,23 @@ func TestSinkGoesAfterItsTopicResource(t *testing.T) {
 		t.Error("the worker still has the sink")
 	}
 }
+
+func TestASinkRunsOnUnchangedDuringItsDeletionDelay(t *testing.T) {
+	s := newScene(t)
+	s.grant("Sink")
+	s.token("runs-as", "team")
+	sink := s.hold("Sink", "deletionDelay: 1h, "+ownToken)
+	writes := len(s.admin.Writes(s.path("Sink")))
+	sink.Delete().WaitFor("Ready=False", "DeletionBlocked", "deletionDelay")
+	s.token("runs-as", "team")
+	sink.Edit("parallelism: 2").Reconcile(2).WaitFor("Ready=False", "DeletionBlocked", "deletionDelay")
+	if more := s.admin.Writes(s.path("Sink"))[writes:]; len(more) > 0 {
+		t.Errorf("during the delay there were the writes %v", more)
+	}
+	s.admin.Expect(s.path("Sink")+"/status", "{numInstances: 1, numRunning: 1}")
+
+	if sink.Edit("deletionDelay: 0").WaitGone(); s.admin.Exists(s.path("Sink")) {
+		t.Error("the worker still has the sink")
+	}
+	s.expectSubscriptions(backlogKept)
+}

@@ -28,7 +28,10 @@ func TestMain(m *testing.M) {
 		commandLine = testenv.Build(t, "./cmd/pulsar-crossplane")
 		// The last two stand in for the connectors that the examples name.
 		worker = testenv.ConnectorWorker(t, "test", "other", "kafka", "jdbc-postgres")
-		stack = testenv.StartStack(t, testenv.StartPulsar(t, testenv.PulsarOptions{Worker: worker}))
+		// The broker checks the rights of a valid token. Any other call is let in, as those of the stored resources need.
+		stack = testenv.StartStack(t, testenv.StartPulsar(t, testenv.PulsarOptions{
+			Worker: worker, JVM: worker.RecordTokens(t), Secure: true, Conf: testenv.Conf{"anonymousUserRole": testenv.Superuser},
+		}))
 	})
 }
 
@@ -41,6 +44,10 @@ type scene struct {
 
 func newScene(t *testing.T) scene {
 	t.Parallel()
+	return newSerialScene(t)
+}
+
+func newSerialScene(t *testing.T) scene {
 	s := scene{Namespace: stack.Kubernetes.NewNamespace(t), t: t, admin: stack.Pulsar.Admin(t)}
 	s.admin.CreateNamespace(s.Name + "/shop")
 	return s
