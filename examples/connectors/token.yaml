@@ -25,7 +25,7 @@ spec:
     namespaceRef:
       name: shop
     role: anonymize
-    actions: [functions, consume, produce]
+    actions: [functions, packages, consume, produce]
 ---
 apiVersion: pulsar.m.crossplane.io/v1alpha1
 kind: Topic

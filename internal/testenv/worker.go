@@ -50,6 +50,8 @@ func (w *Worker) configure(t T, p *Pulsar, conf Conf) string {
 		"enablePackagesManagement":               "true",
 		"packagesManagementStorageProvider":      "org.apache.pulsar.packages.management.storage.filesystem.FileSystemPackagesStorageProvider",
 		"functionsWorkerEnablePackageManagement": "true",
+		// A create holds a thread while the worker calls the broker. With a TLS port, three at once would take the last of eight.
+		"numHttpServerThreads": "24",
 	})
 	runtime := "functionRuntimeFactoryClassName: org.apache.pulsar.functions.runtime.thread.ThreadRuntimeFactory\n"
 	if w.tokens != "" {

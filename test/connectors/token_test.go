@@ -169,8 +169,12 @@ func TestARefusedEditDoesNotHoldBackARotation(t *testing.T) {
 	s.grant("Function")
 	upload(t, s.Name+"/shop/code/v1")
 	first := s.token("runs-as", "team")
-	function := s.Apply(s.manifest("Function", "inputs: [$NS/shop/in], jar: function://$NS/shop/code@v1, "+ownToken)).WaitReady()
-	function.Edit("jar: function://$NS/shop/code@v2").WaitFor("Ready=False", "Refused", "jar")
+	function := s.Apply(s.manifest("Function", "inputs: [$NS/shop/in], jar: function://$NS/shop/code@v1, "+ownToken))
+	if testenv.PulsarAtLeast(5) {
+		function.WaitFor("Ready=False", "Forbidden", "needs the action packages")
+		s.admin.Post("namespaces/"+s.Name+"/shop/permissions/team", `["functions", "packages"]`)
+	}
+	function.WaitReady().Edit("jar: function://$NS/shop/code@v2").WaitFor("Ready=False", "Refused", "jar")
 	second := s.token("runs-as", "team")
 	s.waitTokens("Function", first, second)
 	function.Reconcile(2).WaitFor("Ready=False", "Refused", "jar")

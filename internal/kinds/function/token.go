@@ -132,8 +132,12 @@ func (e *component) tokenChange(found document.Object) converge.Change {
 func (e *component) explainToken(err error) error {
 	switch secret := e.common.TokenSecretRef.Name; {
 	case pulsar.IsForbidden(err):
-		e.refusal = fmt.Errorf("%s: the role of the token in Secret %s needs the action %ss on the namespace %s; give it a Grant: %w",
-			tokenField, secret, e.noun, e.Name.InNamespace(), err)
+		right := fmt.Sprintf("%ss on the namespace %s", e.noun, e.Name.InNamespace())
+		// Pulsar 5 also checks that the caller may read the code.
+		if strings.Contains(err.Error(), "package source") {
+			right = "packages on the namespace of each package in the spec"
+		}
+		e.refusal = fmt.Errorf("%s: the role of the token in Secret %s needs the action %s; give it a Grant: %w", tokenField, secret, right, err)
 	case pulsar.IsUnauthenticated(err):
 		e.refusal = fmt.Errorf("%s: the broker does not accept the token in Secret %s, which may have expired: %w", tokenField, secret, err)
 	default:
