@@ -42,7 +42,7 @@ linters:
             - {pkg: k8s.io/client-go, desc: it must also run in the command line}
             - {pkg: sigs.k8s.io/controller-runtime, desc: it must also run in the command line}
         no-io:
-          files: ['**/internal/policy/**', '**/internal/controller/ownership/**', '!$test']
+          files: ['**/internal/policy/**', '**/internal/limits/**', '**/internal/allow/**', '**/internal/controller/ownership/**', '!$test']
           deny:
             - {pkg: github.com/provider-pulsar/provider-pulsar/internal/clients/cache, desc: it only decides}
             - {pkg: k8s.io/client-go, desc: it only decides}
