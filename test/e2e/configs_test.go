@@ -11,14 +11,15 @@ import (
 
 func (p *platform) configsAreInheritedAndChanged(t *testing.T) {
 	team := p.newTeam(t)
-	config := func(suffix, spec string) string {
+	config := func(suffix, rule, spec string) string {
 		return p.kube.In(t, crossplane.Namespace).Apply(`{apiVersion: ` + testenv.APIVersion + `, kind: ClusterProviderConfig,
 			metadata: {name: ` + team.Name + suffix + `}, spec: {webServiceURL: "` + p.pulsar.TLSURL + `", brokerServiceURL: "` + p.pulsar.ServiceURL + `",
 			credentials: {token: {secretRef: {namespace: $NS, name: pulsar, key: token}}},
-			tls: {caSecretRef: {namespace: $NS, name: pulsar, key: ca.crt}}, ` + spec + `}}`).Name
+			tls: {caSecretRef: {namespace: $NS, name: pulsar, key: ca.crt}},
+			allow: [{pulsarNamespaces: ["acme/{namespace}"], ` + rule + `}], ` + spec + `}}`).Name
 	}
-	limited := config("-limited", `allow: [{pulsarNamespaces: ["acme/{namespace}"], limits: {max: {partitions: 2}}}]`)
-	roomy, elsewhere := config("-roomy", ""), config("-elsewhere", "clusterID: elsewhere")
+	limited := config("-limited", "limits: {max: {partitions: 2}}", "")
+	roomy, elsewhere := config("-roomy", "", ""), config("-elsewhere", "", "clusterID: elsewhere")
 	expectConfig := func(name string) {
 		t.Helper()
 		for _, kind := range []string{"Namespace", "Topic", "Grant", "Subscription"} {

@@ -52,7 +52,7 @@ func (p *platform) installProvider(t *testing.T) {
 
 	// Only a namespaceSelector needs a right that Crossplane does not grant.
 	system.ApplyAll(testenv.ReadFile(t, testenv.Path(t, "cluster", "rbac.yaml")))
-	config.Patch(`spec: {allow: [{namespaceSelector: {matchLabels: {pulsar: self-service}}, pulsarNamespaces: ["acme/{namespace}"]}]}`)
+	config.Patch(`spec: {allow: [{namespaceSelector: {matchLabels: {pulsar: self-service}}, pulsarNamespaces: ["acme/{namespace}"], sharedTopics: true}]}`)
 }
 
 // waitForKinds waits until just these managed kinds are served.
