@@ -138,12 +138,17 @@ func (s *Set) check(ask Ask) error {
 			return over("%s: may not be set, so %.200s is not written (%s.deny); remove it", path, ask.Value, s.source)
 		}
 	}
+	// All are named, or a member that was left out could hide the one that was declared.
+	var above []string
 	for _, amount := range ask.Amounts {
 		for _, bound := range s.max {
 			if covers(bound.Path, amount.Path) && amount.Exceeds(bound) {
-				return over("%s: %s is above the limit of %s (%s.max.%s); declare a value within it", amount.Path, amount.Text, bound.Text, s.source, bound.Path)
+				above = append(above, fmt.Sprintf("%s: %s is above the limit of %s (%s.max.%s)", amount.Path, amount.Text, bound.Text, s.source, bound.Path))
 			}
 		}
+	}
+	if above != nil {
+		return over("%s; declare a value within it", strings.Join(above, "; "))
 	}
 	if (s.topicName != nil || s.hasTotals()) && slices.Contains(ask.Paths, autoCreation) {
 		return over("%s: true would let clients create topics that escape topicName and total (%s); set it to false, and declare the topics", autoCreation, s.source)

@@ -63,6 +63,7 @@ func TestAPolicyIsJudgedByWhatTheBrokerWouldStore(t *testing.T) {
 		{publish, "Topic", "publishRate: {publishThrottlingRateInMsg: 1000}", ""},
 		{publish, "Topic", "publishRate: {publishThrottlingRateInMsg: 0}", "unlimited"},
 		{publish, "Topic", "publishRate: {publishThrottlingRateInByte: 1Mi}", "publishRate.publishThrottlingRateInMsg: unlimited"},
+		{"max: {retentionSize: 1Gi, retentionTime: 7d}", "Topic", "retentionTime: 8d", "(limits.max.retentionSize); retentionTime: 8d is above"},
 		{dispatch, "Topic", "dispatchRate: {dispatchThrottlingRateInMsg: 100, ratePeriodInSecond: 10}", ""},
 		{dispatch, "Topic", "dispatchRate: {dispatchThrottlingRateInMsg: 1000, ratePeriodInSecond: 10}", "1000 in 10s is above the limit of 100 in 1s"},
 		{dispatch, "Topic", "dispatchRate: {dispatchThrottlingRateInMsg: 1, relativeToPublishRate: true}", "relativeToPublishRate"},
