@@ -30,6 +30,8 @@ func TestPlatform(t *testing.T) {
 	p.installProvider(t)
 	p.core.InstallConfiguration(t, firstVersion)
 	p.waitForKinds(t, "grants", "namespaces", "sinks", "subscriptions", "topics")
+	p.core.Activate(t, "tenants")
+	p.waitForKinds(t, "grants", "namespaces", "sinks", "subscriptions", "tenants", "topics")
 	// Started last, the garbage collector knows every kind from the outset.
 	p.kube.StartControllers(t)
 

@@ -12,8 +12,6 @@ import (
 
 // twoTeams follows the guide for the team shop, and then has it and the team billing try what its config forbids.
 func (p *platform) twoTeams(t *testing.T) {
-	p.core.Activate(t, "tenants")
-	p.waitForKinds(t, "grants", "namespaces", "sinks", "subscriptions", "tenants", "topics")
 	p.follow(t, "system:masters", guideStep(t, "Set the rules"))
 	for _, name := range []string{"shop", "billing"} {
 		p.follow(t, "system:masters", strings.ReplaceAll(guideStep(t, "Let a team in"), "shop", name))
@@ -64,8 +62,8 @@ func guestReads(t *testing.T, shop, billing *team) {
 	shop.admin.Post(orders+"/permissions/by-hand", `["consume"]`)
 
 	// The guest needs only the rights that the guide gives a team.
-	p.follow(t, "billing", "echo '"+manifest("StreamConsumer", "orders", `topic: "`+topic+`", serviceAccount: ledger, `+guideConfig)+
-		"' | kubectl apply --namespace billing -f -")
+	request := manifest("StreamConsumer", "orders", `topic: "`+topic+`", serviceAccount: ledger, `+guideConfig)
+	p.follow(t, "billing", "kubectl apply --namespace billing -f - <<EOF\n# A comment keeps kubectl from expecting JSON.\n"+request+"\nEOF")
 	p.follow(t, "billing", strings.NewReplacer("shop", "billing", "checkout", "ledger").Replace(guideStep(t, "Send a message")))
 	consumer := billing.Object(platformAPI, "StreamConsumer", "orders").WaitReady()
 	subscription := billing.secretValue("orders-pulsar", "subscription")
@@ -111,7 +109,7 @@ func managedResourcesStayWithinLimits(t *testing.T, _, billing *team) {
 	billing.admin.Put("resourcegroups/shop", "{}")
 	space := billing.Managed("Namespace", "billing", unlimited+"tenant: "+guideTenant+
 		", resourceGroup: shop, bookieAffinityGroup: {bookkeeperAffinityGroupPrimary: ssd}", guideConfig)
-	waitRefusal(t, space, "OverLimit", "retentionTime", "publishRate", "dispatchRate", "resourceGroup", "bookieAffinityGroup")
+	waitRefusal(t, space, "OverLimit", "retentionTime", "publishThrottlingRateInMsg", "dispatchThrottlingRateInMsg", "resourceGroup", "bookieAffinityGroup")
 	billing.admin.WaitFor("namespaces/"+billing.space,
 		"{max_consumers_per_subscription: 7, retention_policies: null, publishMaxMessageRate: {}, topicDispatchRate: {}, resource_group_name: null}")
 	if reply := billing.admin.Do(http.MethodGet, "namespaces/"+billing.space+"/persistence/bookieAffinity", ""); strings.Contains(reply.Body, "ssd") {
@@ -120,7 +118,7 @@ func managedResourcesStayWithinLimits(t *testing.T, _, billing *team) {
 
 	topic := billing.Managed("Topic", "invoices", unlimited+"partitions: 3, namespace: "+billing.space, guideConfig)
 	billing.admin.WaitFor(billing.topic("invoices")+"/partitions", "{partitions: 3}")
-	waitRefusal(t, topic.Edit("partitions: 40"), "OverLimit", "partitions", "retentionTime", "publishRate", "dispatchRate")
+	waitRefusal(t, topic.Edit("partitions: 40"), "OverLimit", "partitions", "retentionTime", "publishThrottlingRateInMsg", "dispatchThrottlingRateInMsg")
 	billing.admin.WaitFor(billing.topic("invoices")+"/maxConsumersPerSubscription", "7")
 	for policy, want := range map[string]string{"partitions": "{partitions: 3}", "retention": "", "publishRate": "", "dispatchRate": ""} {
 		billing.admin.Expect(billing.topic("invoices")+"/"+policy, want)
@@ -128,13 +126,15 @@ func managedResourcesStayWithinLimits(t *testing.T, _, billing *team) {
 }
 
 func unsharedStream(t *testing.T, shop, billing *team) {
-	shop.Secret("s3", map[string]string{"accessKeyId": "id", "secretAccessKey": testenv.Secret(testenv.UniqueName())})
+	shop.Secret("s3", map[string]string{"accessKeyId": "AKIAEXAMPLE", "secretAccessKey": testenv.Secret(testenv.UniqueName())})
 	topic := shop.stream("EventStream", "payments",
 		`schema: {type: JSON, definition: '{"type": "record", "name": "Payment", "fields": [{"name": "id", "type": "string"}]}'}`).WaitReady().Field("status.topic")
 	archive := shop.stream("TopicArchive", "payments", "eventStream: payments, "+bucket)
 	consumer := billing.stream("StreamConsumer", "payments", `topic: "`+topic+`", serviceAccount: ledger, `+guideConfig)
 	grant := billing.Managed("Grant", "payments", `topic: "`+topic+`", role: reader, actions: [consume]`, guideConfig)
 
+	waitProblem(t, consumer, "no allow rule admits a Grant")
+	waitProblem(t, consumer, "no allow rule admits a Subscription")
 	waitReason(t, consumer, "NotShared", "not shared with billing")
 	waitRefusal(t, grant, "NotAllowed", "sharedWith")
 	waitReason(t, archive, "OverLimit", "tokenSecretRef")
