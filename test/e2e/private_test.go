@@ -24,6 +24,14 @@ func (p *platform) closingANameShutsOutNoOtherStream(t *testing.T) {
 	orders.Patch("spec: {consumers: [" + billing + ", {subscription: audit, role: refunds}]}")
 	waitProblem(t, orders, "billing cannot be closed to the role refunds")
 
+	// An odd role stays text in the parts' YAML, and the provider refuses it.
+	orders.Patch("spec: {consumers: [" + billing + `, {subscription: audit, role: "a\nb\u2028crossplane.io/paused: 'true'"}]}`)
+	waitProblem(t, orders, "grant/a")
+	// A right on every topic of the team lets a role in too.
+	team.example("teamspace").Patch("spec: {roles: [refunds]}").WaitReady()
+	orders.Patch("spec: {consumers: [" + billing + "]}")
+	waitProblem(t, orders, "billing cannot be closed to the role refunds")
+
 	orders.Patch("spec: {consumers: [{subscription: billing, role: invoices}]}")
 	team.admin.WaitFor(lists, "{billing: null}")
 }
