@@ -35,7 +35,9 @@ func (p *Pulsar) trustServiceAccounts(t T, kube *Kubernetes, conf Conf) {
 	}
 	jars := Cached(t, "pulsar-openid-"+openIDVersion, func(dir string) {
 		for _, jar := range openIDJars {
-			Output(t, maven(t, "--quiet", "--batch-mode", "dependency:copy", "-Dartifact="+jar, "-DoutputDirectory="+dir))
+			fetch := maven(t, "--quiet", "--batch-mode", "dependency:copy", "-Dartifact="+jar, "-DoutputDirectory="+dir)
+			fetch.Dir = dir // Maven would read a pom.xml in the caller's folder.
+			Output(t, fetch)
 		}
 	})
 	home := kube.NewNamespace(t)
