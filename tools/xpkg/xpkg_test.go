@@ -125,14 +125,15 @@ func TestAFolderWithoutCrossplaneYAMLIsRefused(t *testing.T) {
 func TestRenderQuotesFilesAndLeavesFunctionTemplatesAlone(t *testing.T) {
 	r := render{Target: t.TempDir(), Registry: "r.example.com", Version: "v1.0.0", Source: folder(t, map[string]string{
 		"top.yaml":      `{image: "[[ .Registry ]]:[[ .Version ]]", step: [[ value "sub/step.yaml" "sub/b.gotmpl" ]]}`,
-		"sub/step.yaml": `template: [[ text "sub/a.gotmpl" (index . 0) ]]`,
+		"sub/step.yaml": `template: [[ text "sub/a*.gotmpl" (index . 0) ]]`,
 		"sub/a.gotmpl":  "{{ \"a\" }}\n",
+		"sub/a2.gotmpl": "a: 2\n",
 		"sub/b.gotmpl":  "b: [[1]]\n",
 	})}
 	must(t, r.Run())
 	got, err := yamlStream(r.Target)
 	must(t, err)
-	want := "---\n" + `{image: "r.example.com:v1.0.0", step: {"template":"{{ \"a\" }}\nb: [[1]]\n"}}` + "\n"
+	want := "---\n" + `{image: "r.example.com:v1.0.0", step: {"template":"{{ \"a\" }}\na: 2\nb: [[1]]\n"}}` + "\n"
 	if diff := cmp.Diff(want, string(got)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

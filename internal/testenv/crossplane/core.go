@@ -93,7 +93,9 @@ func Start(t testenv.T, kube *testenv.Kubernetes) *Core {
 		return nil
 	})
 	// Ten CRDs at once can time out a small API server.
-	testenv.StartProcess(t, testenv.Command{Name: "crossplane", Args: []string{core, "core", "start", "--max-concurrent-package-establishers=2"}, Env: env})
+	// A test edits one XR far faster than a person would. At the default burst, core would then compose it only once a minute.
+	start := []string{core, "core", "start", "--max-concurrent-package-establishers=2", "--circuit-breaker-burst=2000"}
+	testenv.StartProcess(t, testenv.Command{Name: "crossplane", Args: start, Env: env})
 	testenv.StartProcess(t, testenv.Command{Name: "crossplane-rbac", Args: []string{core, "rbac", "start"}, Env: env})
 
 	c.functionAddress = fmt.Sprint("127.0.0.1:", testenv.FreePort(t))
