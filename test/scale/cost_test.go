@@ -150,16 +150,16 @@ func TestEveryKindOfRestIsSilent(t *testing.T) {
 		f.Managed("Grant", "reader", "topic: $NS/shop/topic-0, role: reader, actions: [consume]", own),
 		f.Managed("Subscription", "billing", "topic: $NS/shop/topic-0", own),
 	}
-	rival := f.Managed("Topic", "rival", "name: $NS/shop/topic-0, maxProducers: 1", own)
 	// Publishing over REST fails on a topic with deduplication.
 	held := f.topic(1, "").Edit("deduplication: false").WaitReady()
 	f.Put(f.path(1)+"/subscription/unread", "")
 	f.Publish(f.Name+"/shop/topic-1", 1)
 	held.Delete().WaitFor("Ready=False", "DeletionBlocked")
-	rival.WaitFor("Ready=False", "Conflict")
 	for _, o := range ready {
 		o.WaitReady()
 	}
+	// It comes last, since it may be half of a rename, and would hold up the Namespace's TTL for two minutes.
+	f.Managed("Topic", "rival", "name: $NS/shop/topic-0, maxProducers: 1", own).WaitFor("Ready=False", "Conflict")
 
 	before := len(f.Writes(f.Name))
 	// Events and the count of a config's users come a little after the conditions.
