@@ -16,6 +16,10 @@ const (
 	AnnotationOwnedFields = Group + "/owned-fields"
 )
 
+// AnnotationKeepTopics keeps a deleted Namespace from deleting any topic. The provider sets it to the name of a topic
+// whose deletion is taken back.
+const AnnotationKeepTopics = Group + "/keep-topics"
+
 // AnnotationReportTo may hold the apiVersion, kind, name and uid, in JSON, of an object in the same
 // Kubernetes namespace, such as a claim. That object also gets the event when a deletion waits.
 const AnnotationReportTo = Group + "/report-to"
@@ -87,6 +91,10 @@ type Pin struct {
 	// the annotation owned-fields, which kubectl replace drops.
 	// +optional
 	OwnedFields string `json:"ownedFields,omitempty"`
+	// How the provider last read the external resource: ClusterProviderConfig, the webServiceURL of a ProviderConfig, or None.
+	// It decides whether the resources of other Kubernetes namespaces trust this one.
+	// +optional
+	ReadThrough string `json:"readThrough,omitempty"`
 }
 
 // AdoptionPolicy says what to do if the external resource exists before the managed resource does.

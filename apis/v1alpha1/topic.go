@@ -49,7 +49,8 @@ type TopicParameters struct {
 	// +optional
 	SharedWith []string `json:"sharedWith,omitempty"`
 	// Subscriptions on this topic whose backlog is given up once their Subscription resource is deleted, even a guest's.
-	// Such a resource skips its deletionDelay, and waits only for connected consumers. One that is not deleted is left alone.
+	// Such a resource skips its deletionDelay, and waits only for connected consumers. A subscription with no resource is deleted too.
+	// One whose resource is not deleted is left alone, whatever config that uses, unless it is of a guest that sharedWith no longer lists.
 	// +kubebuilder:validation:MaxItems=100
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=512

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -124,8 +126,9 @@ func (h host) Observe(ctx context.Context) (Plan, error) {
 	listed, owned := s.Kind().SharedWith(s.Resource), s.Owned.Has(SharedWithField)
 	shares := owned || len(listed) > 0
 	var changes []Change
-	// A topic that is adopted may have guests from an earlier owner.
-	if adopts := !s.WasOwner && !s.Created; plan.Exists && (shares || adopts) {
+	// A topic that is adopted may have guests from an earlier owner. The resource is not Ready until they are dealt with.
+	unsettled := s.Resource.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue && !s.Cache.Polling()
+	if adopts := (!s.WasOwner || unsettled) && !s.Created; plan.Exists && (shares || adopts) {
 		if changes, err = h.withdraw(ctx, listed); !shares && (pulsar.IsRefusal(err) || pulsar.IsForbidden(err)) {
 			err = nil
 		}
@@ -136,7 +139,7 @@ func (h host) Observe(ctx context.Context) (Plan, error) {
 	plan.Changes = append(changes, plan.Changes...)
 	plan.Owned = Without(plan.Owned, []string{SharedWithField})
 	// A broker may not show yet what a guest has just written, so the field stays owned until a later reconcile finds the same.
-	if len(listed) > 0 || len(changes) > 0 || owned && (err != nil || !plan.Exists || !WasReady(s.Resource)) {
+	if len(listed) > 0 || len(changes) > 0 || err != nil && !s.WasOwner || owned && (err != nil || !plan.Exists || !WasReady(s.Resource)) {
 		plan.Owned = append(plan.Owned, SharedWithField)
 	}
 	return plan, nil
@@ -175,7 +178,10 @@ func (r resident) Observe(ctx context.Context) (Plan, error) {
 	}
 	records, err := s.GuestRecords(ctx)
 	if record, found := records.of(s.OwnRecord()); found {
-		plan.Changes = append(plan.Changes, Change{Field: SharedWithField, Found: "it held by the guest " + record.Namespace, Wanted: "no guest", Apply: record.Erase})
+		plan.HeldByGuest = true
+		plan.Changes = append(plan.Changes, Change{
+			Field: SharedWithField, Found: "a record that the guest " + record.Namespace + " created it", Wanted: "no such record", Apply: record.Erase,
+		})
 	}
 	if pulsar.IsForbidden(err) {
 		return plan, nil

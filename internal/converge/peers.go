@@ -17,6 +17,10 @@ type PeerQuery struct {
 	Matches func(other v1alpha1.Resource) bool
 	// Latest fails unless the answer has every edit that the API server has. It is for a write that takes something away.
 	Latest bool
+	// Wary also finds the owners that are not trusted, except a guest whose share is withdrawn. It is for deleting messages.
+	Wary bool
+	// Deciding keeps to the owners that may give up what the resource has: one beside it, or one that a ClusterProviderConfig admits.
+	Deciding bool
 }
 
 // A Peer is a resource that a PeerQuery finds. It must not be changed.
@@ -24,8 +28,8 @@ type Peer struct {
 	v1alpha1.Resource
 	// Name is zero while a reference is not resolved, so that the resource may or may not be in the namespace.
 	Name pulsar.Name
-	// Denied is true for an owner that its config's allow rules no longer admit. Others that they do not admit are no peers.
-	Denied bool
+	// Doubted is true for an owner that its config's allow rules no longer admit, or that only a Wary query finds.
+	Doubted bool
 }
 
 // Picks reports whether a resource of the kind can be an answer, as far as its own fields tell.

@@ -13,6 +13,8 @@ import (
 // A Plan says how the broker differs from a spec.
 type Plan struct {
 	Exists bool
+	// HeldByGuest is true if a guest of a shared topic created the external resource. adoptionPolicy then does not protect it.
+	HeldByGuest bool
 	// Changes are in the order in which to make them. For what does not exist, they only say what it would get.
 	Changes []Change
 	// CreationAsks is what creating the external resource would ask of the limits.

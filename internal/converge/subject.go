@@ -43,6 +43,10 @@ type Subject struct {
 	Guest bool
 	// WarnHost records a Warning on the Topic that shares its topic. It is nil if there is none, and where nothing is written.
 	WarnHost func(why, message string)
+	// Warn records a Warning on the resource, of something that has been removed. It is nil where nothing is written.
+	Warn func(ctx context.Context, why, message string)
+	// Undone reports whether the deletion of a name of a kind was taken back lately. It is nil where nothing is written.
+	Undone func(kind string, name pulsar.Name) bool
 	// ShowAll has status show every policy that is set, not only the declared ones.
 	ShowAll bool
 	// Protect allows a change that keeps the broker from deleting an idle topic.

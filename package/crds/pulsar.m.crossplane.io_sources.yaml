@@ -897,6 +897,11 @@ spec:
                       True if this resource, and no other, may change the external resource. It is false on a resource that only observes,
                       or that lost a conflict.
                     type: boolean
+                  readThrough:
+                    description: |-
+                      How the provider last read the external resource: ClusterProviderConfig, the webServiceURL of a ProviderConfig, or None.
+                      It decides whether the resources of other Kubernetes namespaces trust this one.
+                    type: string
                 required:
                 - cluster
                 - name

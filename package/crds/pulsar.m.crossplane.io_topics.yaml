@@ -339,7 +339,8 @@ spec:
                   dropSubscriptions:
                     description: |-
                       Subscriptions on this topic whose backlog is given up once their Subscription resource is deleted, even a guest's.
-                      Such a resource skips its deletionDelay, and waits only for connected consumers. One that is not deleted is left alone.
+                      Such a resource skips its deletionDelay, and waits only for connected consumers. A subscription with no resource is deleted too.
+                      One whose resource is not deleted is left alone, whatever config that uses, unless it is of a guest that sharedWith no longer lists.
                     items:
                       maxLength: 512
                       minLength: 1
@@ -1732,6 +1733,11 @@ spec:
                       True if this resource, and no other, may change the external resource. It is false on a resource that only observes,
                       or that lost a conflict.
                     type: boolean
+                  readThrough:
+                    description: |-
+                      How the provider last read the external resource: ClusterProviderConfig, the webServiceURL of a ProviderConfig, or None.
+                      It decides whether the resources of other Kubernetes namespaces trust this one.
+                    type: string
                 required:
                 - cluster
                 - name

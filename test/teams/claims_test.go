@@ -100,13 +100,14 @@ func TestAConfigThatClaimsTheClusterHoldsUpNoRiskyChange(t *testing.T) {
 
 	topic.Edit("messageTTL: 1h").WaitReady()
 	c.admin.Expect("persistent/"+m.space+"/orders/messageTTL", "3600")
+	hung.expectUnbroken(t, "messageTTL was set")
 }
 
 func TestAnotherTeamsConfigAtTheSameURLKeepsItsPlaceInTheOrder(t *testing.T) {
 	c := newCompany(t, "")
 	m, friend := c.newTeam(), c.newTeam()
 	topic := m.topic("orders", "").WaitReady()
-	friend.ownConfig(&testenv.Proxy{URL: stack.Pulsar.URL})
+	friend.ownConfig(direct())
 	tap := friend.Managed("Subscription", "tap", "topic: "+m.space+"/orders", viaOwn).WaitReady()
 	tap.Patch(pause).Edit("replicated: false").WaitFor("Synced=False", "ReconcilePaused")
 

@@ -31,7 +31,8 @@ func (s scope) Peers(_ context.Context, q converge.PeerQuery) (peers []converge.
 		k.by, k.value = bySharedName, path.Base(q.Local)
 	}
 	for _, r := range s.resources.get(k) {
-		if r != s.resource && q.Covers(s.resource.Name.InNamespace(), r.Name) && q.Picks(kind, r.Object) && s.sameCluster(r, s.resource) && !s.denies(r) {
+		if r != s.resource && q.Covers(s.resource.Name.InNamespace(), r.Name) && q.Picks(kind, r.Object) && s.sameCluster(r, s.resource) && !s.denies(r) &&
+			(q.Wary || !s.distrusts(r, s.resource)) {
 			peers = append(peers, converge.Peer{Resource: r.Object, Name: r.Name})
 		}
 	}
@@ -46,6 +47,13 @@ func (s *Set) denies(r *Resource) bool {
 	}
 	_, err := config.rules().Match(s.request(r, namespace, []pulsar.Name{r.Name}))
 	return reason.Of(err) == api.ReasonNotAllowed && !s.IsGuest(config, r, namespace)
+}
+
+// distrusts reports whether the files show that a resource is another team's, on a ProviderConfig with another URL than that of by.
+func (s *Set) distrusts(r, by *Resource) bool {
+	its, ours := s.ConfigOf(r), s.ConfigOf(by)
+	return its != nil && ours != nil && its.Document.Kind == api.ProviderConfigKind && r.Object.GetNamespace() != by.Object.GetNamespace() &&
+		clients.NormalizeURL(its.WebServiceURL) != clients.NormalizeURL(ours.WebServiceURL)
 }
 
 // sameCluster reports whether the files show that two resources are on one cluster.

@@ -40,7 +40,7 @@ func (p *pass) Disconnect(context.Context) error { return nil }
 func (p *pass) newSubject(mg v1alpha1.Resource) *converge.Subject {
 	s := converge.NewSubject(mg, kinds.All, p)
 	s.ShowAll, s.Checkpoint, s.Record = converge.IsObserver(mg), p.checkpoint, p.record
-	s.Reserve = p.reserve
+	s.Reserve, s.Undone, s.Warn = p.reserve, p.isUndone, p.warnOfLoss
 	return s
 }
 

@@ -1,11 +1,14 @@
 package managed
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	kmeta "k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
@@ -82,9 +85,45 @@ func (p *pass) undoneKey() undoneKey {
 	return undoneKey{p.mg.GetNamespace(), p.config.ClusterID, p.subject.Name}
 }
 
-// noteUndone remembers a resource that is let go during its delay.
-func (p *pass) noteUndone(ctx context.Context) {
-	if end, _ := p.delayEnd(ctx, p.mg); isBlocked(p.before) && time.Now().Before(end) {
-		p.undone.Set(p.undoneKey(), true, rememberUndone)
+// inAnyNamespace returns the key under which the resources of other Kubernetes namespaces find the name.
+func (k undoneKey) inAnyNamespace() undoneKey { return undoneKey{"", k.cluster, k.name} }
+
+// noteUndone remembers a resource that is let go while its deletion waits.
+func (p *pass) noteUndone(ctx context.Context) error {
+	if !isBlocked(p.before) {
+		return nil
 	}
+	if end, _ := p.delayEnd(ctx, p.mg); time.Now().Before(end) {
+		p.undone.Set(p.undoneKey(), true, rememberUndone)
+		p.undone.Set(p.undoneKey().inAnyNamespace(), true, rememberUndone)
+	}
+	return p.keepFromNamespace(ctx)
+}
+
+// keepFromNamespace marks the deleted Namespace of a topic, which would otherwise delete it. The mark outlasts a restart.
+func (p *pass) keepFromNamespace(ctx context.Context) error {
+	name := p.subject.Name
+	if name.Topic == "" || name.Local != "" {
+		return nil
+	}
+	parents, err := p.listSynced(ctx, v1alpha1.NamespaceKind, client.MatchingFields{byPin: name.Parent().String()})
+	if notActivated(err) {
+		return nil
+	}
+	for _, parent := range parents {
+		if meta.WasDeleted(parent) && ownership.PinnedCluster(parent) == p.config.ClusterID {
+			err = cmp.Or(err, client.IgnoreNotFound(p.patchMetadata(ctx, parent.DeepCopyObject().(v1alpha1.Resource), func(o metav1.Object) {
+				meta.AddAnnotations(o, map[string]string{v1alpha1.AnnotationKeepTopics: name.String()})
+			})))
+		}
+	}
+	return err
+}
+
+// isUndone reports whether a resource of a kind was let go during its delay, and nothing has adopted the name since.
+func (p *pass) isUndone(kind string, name pulsar.Name) (undone bool) {
+	if c, running := p.controllers.Load(kind); running {
+		_, undone = c.(*controller).undone.Get(undoneKey{"", p.config.ClusterID, name})
+	}
+	return undone
 }

@@ -61,7 +61,6 @@ func (p *pass) observe(ctx context.Context) error {
 	if err := p.Configs.Track(ctx, p.mg); err != nil || !p.plan.Exists {
 		return err
 	}
-	p.noteSighting()
 	if len(p.plan.Changes) == 0 {
 		p.attempts.Delete(p.id)
 	}

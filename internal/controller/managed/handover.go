@@ -51,7 +51,7 @@ func (p *pass) transferOwnership(ctx context.Context) (err error) {
 	if p.config, err = p.Configs.Get(ctx, p.mg); err == nil && p.config.ClusterID == ownership.PinnedCluster(p.mg) {
 		var taken bool
 		if taken, err = p.release(ctx); !taken {
-			p.noteUndone(ctx)
+			err = cmp.Or(p.noteUndone(ctx), err)
 		}
 	}
 	switch why := reason.Of(err); {

@@ -116,7 +116,7 @@ func (p *pass) patchMetadata(ctx context.Context, mg v1alpha1.Resource, change f
 func (p *pass) patchPin(ctx context.Context, mg v1alpha1.Resource, pin *v1alpha1.Pin, locked bool) error {
 	// A merge patch leaves out what is equal on both sides, so the base differs in every field.
 	base, patched := p.stub(mg), p.stub(mg)
-	base.SetPin(&v1alpha1.Pin{Owner: !pin.Owner, OwnedFields: "-"})
+	base.SetPin(&v1alpha1.Pin{Owner: !pin.Owner, OwnedFields: "-", ReadThrough: "-"})
 	patched.SetPin(pin)
 	patched.SetUID(mg.GetUID())
 	patch := client.MergeFrom(base)
@@ -135,7 +135,7 @@ func (p *pass) patchPin(ctx context.Context, mg v1alpha1.Resource, pin *v1alpha1
 // stub returns an object to patch in a resource's place. The reply is decoded into it, and would
 // otherwise overwrite what this reconcile has observed.
 func (c *controller) stub(mg v1alpha1.Resource) v1alpha1.Resource {
-	stub := c.newResource(c.kind.Name)
+	stub := c.newResource(mg.Identity().Kind)
 	stub.SetNamespace(mg.GetNamespace())
 	stub.SetName(mg.GetName())
 	stub.SetResourceVersion(mg.GetResourceVersion())

@@ -124,17 +124,13 @@ func (p *pass) related(ctx context.Context) (related []converge.Party, _ error) 
 func (p *pass) isRelated(ctx context.Context, kind *converge.Kind, other v1alpha1.Resource, holder pulsar.Name) bool {
 	name, its := p.subject.Name, p.newSubject(other)
 	if ownership.IsOwner(other) {
-		if its.Name = ownership.PinnedName(kind, other); !p.mayHoldUp(ctx, other, its.Name) {
-			return false
-		}
+		its.Name = ownership.PinnedName(kind, other)
 	} else if cfg, err := p.Configs.Get(ctx, other); err != nil || cfg.ClusterID != p.config.ClusterID || its.ResolveName(ctx) != nil || cfg.Allow(ctx, other, its.Name) != nil {
-		return false
-	} else if other.GetNamespace() != p.mg.GetNamespace() && !cfg.IsShared() {
-		// Anyone can write a ProviderConfig, so it must have read the broker before it can hold up another team.
 		return false
 	}
 	around := its.Name == name.Parent() || its.Name.Parent() == holder || its.Name.InNamespace() == name
-	return around && !hasLeft(other) && converge.MayWrite(other) && cmp.Or(ownership.PinnedCluster(other), p.config.ClusterID) == p.config.ClusterID
+	return around && !hasLeft(other) && converge.MayWrite(other) && cmp.Or(ownership.PinnedCluster(other), p.config.ClusterID) == p.config.ClusterID &&
+		p.trusts(ctx, other, its.Name)
 }
 
 // reportProgress tells the Order what this reconcile has left to do. A paused resource has found out nothing.

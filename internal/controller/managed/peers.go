@@ -1,6 +1,7 @@
 package managed
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -84,7 +85,7 @@ func (p *pass) listSynced(ctx context.Context, kind string, opts ...client.ListO
 	return found, err
 }
 
-// peer decides whether another resource is one. What cannot be told counts as one, which only ever keeps something in place.
+// peer reports whether another resource is an answer to a query. One whose name is not resolved is, since it may turn out to be.
 func (p *pass) peer(ctx context.Context, q converge.PeerQuery, other v1alpha1.Resource) (peer converge.Peer, is bool) {
 	namespace, bound := p.subject.Name.InNamespace(), other.GetPin() != nil
 	its := p.newSubject(other)
@@ -102,24 +103,36 @@ func (p *pass) peer(ctx context.Context, q converge.PeerQuery, other v1alpha1.Re
 	if !here && (err == nil && cfg.ClusterID != p.config.ClusterID || err != nil && bound) {
 		return peer, false
 	}
-	// Anyone can name a config that is missing, or write a ProviderConfig. Until it has read the broker, another
-	// team's resource therefore counts only while it is new, and not if its config's server has never answered.
-	unproven := !here && other.GetNamespace() != p.mg.GetNamespace() && (err != nil || !cfg.IsShared())
-	if unproven && (time.Since(other.GetCreationTimestamp().Time) > p.Order.MaxDelay() || err == nil && cfg.BrokerVersion == "") {
-		return peer, false
-	}
-	if its.Name == (pulsar.Name{}) {
-		its.Name = namespace
-	}
-	if p.isRecordedGuest(ctx, other, its.Name) {
+	name, owns := cmp.Or(its.Name, namespace), here && ownership.IsOwner(other)
+	denied := err == nil && config.IsDenial(cfg.Allow(ctx, other, name))
+	switch {
+	case q.Deciding:
+		return peer, owns && !denied && p.mayDecide(ctx, other, name)
+	case !denied && p.trusts(ctx, other, name), p.isRecordedGuest(ctx, other, name):
 		return peer, true
-	}
-	// What peers share, each would have a say in.
-	if its.Kind().Shares != nil && !p.mayHoldUp(ctx, other, its.Name) {
+	case owns && (other.GetNamespace() == p.mg.GetNamespace() || q.Wary):
+		peer.Doubted = true
+		return peer, !q.Wary || !p.isWithdrawnGuest(ctx, other, name)
+	case denied, its.Kind().Shares != nil && !q.Wary:
+		// A peer can change a setting that it shares, such as a list of roles, so it gets no benefit of the doubt.
 		return peer, false
+	case err == nil && cfg.IsShared() && cfg.ClusterID == p.config.ClusterID:
+		return peer, true // The allow rules cannot be checked just now.
 	}
-	peer.Denied = err == nil && config.IsDenial(cfg.Allow(ctx, other, its.Name))
-	return peer, !peer.Denied || here && ownership.IsOwner(other)
+	// A new resource has some time to get its config, and to read the broker through it.
+	isNew := !here && time.Since(other.GetCreationTimestamp().Time) <= p.Order.MaxDelay()
+	return peer, isNew && (err != nil || cfg.BrokerVersion != "" && (q.Wary || sameURL(cfg, p.config)))
+}
+
+// mayDecide reports whether the owner of a name may give up what this resource has in it. That of another team needs
+// a ClusterProviderConfig, since credentials that can read a topic need not be ones that may delete from it.
+func (p *pass) mayDecide(ctx context.Context, owner v1alpha1.Resource, name pulsar.Name) bool {
+	if owner.GetNamespace() == p.mg.GetNamespace() {
+		return true
+	}
+	kind := kinds.All.Of(owner)
+	pinned, err := p.list(ctx, kind.Name, client.MatchingFields{byPin: name.String()})
+	return err == nil && p.claimTo(ctx, kind, name).IsVouchedOwner(owner, pinned)
 }
 
 // lookAgain is how soon a revocation that waits is planned again.

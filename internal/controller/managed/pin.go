@@ -25,8 +25,8 @@ func (p *pass) claim(ctx context.Context) ownership.Claim {
 
 // claimTo returns the claim to any name on the resource's cluster.
 func (p *pass) claimTo(ctx context.Context, kind *converge.Kind, name pulsar.Name) ownership.Claim {
-	claim := ownership.Claim{Kind: kind, Name: name, Cluster: p.config.ClusterID}
-	claim.Standing = func(mg v1alpha1.Resource) ownership.Standing { return p.standing(ctx, mg, name) }
+	claim := ownership.Claim{Kind: kind, Name: name, Cluster: p.config.ClusterID, ReadThrough: ownership.ReadThrough(p.mg)}
+	claim.Standing = func(mg, by v1alpha1.Resource) ownership.Standing { return p.standing(ctx, mg, by, name) }
 	claim.Credible = func(other v1alpha1.Resource) bool {
 		if _, err := kind.FullName(other, name.Parent()); err != nil {
 			return false
@@ -75,9 +75,11 @@ func (p *pass) checkOwner(ctx context.Context) error {
 // One write stores the pin, the record of owned fields, the external name and the finalizer.
 func (p *pass) pin(ctx context.Context) (err error) {
 	claim, lastCluster, adopts := p.claim(ctx), ownership.PinnedCluster(p.mg), false
+	claim.ReadThrough = readThrough(p.config)
 	if p.plan.Exists {
 		if adopts, err = claim.Adopts(p.mg); err != nil {
-			if _, adopts = p.undone.Get(p.undoneKey()); !adopts {
+			_, undone := p.undone.Get(p.undoneKey())
+			if adopts = undone || p.plan.HeldByGuest; !adopts {
 				return err
 			}
 		}
@@ -109,6 +111,7 @@ func (p *pass) pin(ctx context.Context) (err error) {
 	}
 	if adopts {
 		p.undone.Delete(p.undoneKey())
+		p.undone.Delete(p.undoneKey().inAnyNamespace())
 		p.event(corev1.EventTypeNormal, eventAdopted, "Adopted %s, which already existed; what the spec does not declare is left alone", claim.Name)
 	}
 	return nil

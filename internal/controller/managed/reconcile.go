@@ -157,7 +157,6 @@ func (p *pass) forget() {
 	p.attempts.Delete(p.id)
 	p.surveys.Delete(p.id)
 	p.published.Delete(p.id)
-	p.sightings.Delete(resourceKey(p.kind.Name, p.id.Namespace, p.id.Name))
 	p.Order.Forget(resourceKey(p.kind.Name, p.id.Namespace, p.id.Name))
 	p.Metrics.blocked.set(p.id, 0)
 	p.Metrics.held.set(p.id, 0)

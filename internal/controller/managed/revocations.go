@@ -14,11 +14,8 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
 
-// recordRevocations creates an event for each revoked grant, as the only record of what to grant again. The event recorder
-// would merge all but the first 10 into one, and drop all but 25.
+// recordRevocations creates an event for each revoked grant, as the only record of what to grant again.
 func (p *pass) recordRevocations(ctx context.Context, outcome converge.Outcome) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
-	defer cancel()
 	for i, change := range slices.Concat(outcome.Made, outcome.Unsure) {
 		if !change.Revokes {
 			continue
@@ -27,10 +24,16 @@ func (p *pass) recordRevocations(ctx context.Context, outcome converge.Outcome) 
 		if i >= len(outcome.Made) {
 			message += "; the broker has not confirmed it"
 		}
-		message = p.subject.Clean(message)
-		if p.createEvent(ctx, eventGrantRevoked, message) != nil {
-			p.events.Event(p.mg, corev1.EventTypeWarning, eventGrantRevoked, message)
-		}
+		p.warnOfLoss(ctx, eventGrantRevoked, message)
+	}
+}
+
+// warnOfLoss creates a Warning of its own. The event recorder would merge all but the first 10 into one, and drop all but 25.
+func (p *pass) warnOfLoss(ctx context.Context, why, message string) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	defer cancel()
+	if message = p.subject.Clean(message); p.createEvent(ctx, why, message) != nil {
+		p.events.Event(p.mg, corev1.EventTypeWarning, why, message)
 	}
 }
 

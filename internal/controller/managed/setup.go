@@ -46,8 +46,6 @@ type Env struct {
 
 	waiters queue.Waiters[id]
 	locks   sync.Map // clusterID to *converge.Locks
-	// sightings holds the sighting of each resource on a ProviderConfig.
-	sightings sync.Map
 	// current holds the kinds and Kubernetes namespaces for which the cache was found up to date just now.
 	current     sync.Map
 	controllers sync.Map // kind to *controller

@@ -79,10 +79,10 @@ func (p *pass) hostWarner(ctx context.Context) func(why, message string) {
 	var host v1alpha1.Resource
 	if p.kind.SharedWith != nil {
 		host = p.mg
-	} else if p.kind.Guests != nil && p.config.IsShared() {
+	} else if p.kind.Guests != nil {
 		host, _ = p.host(ctx, p.subject.Name.Parent(), p.listIfRunning) // The next poll asks again.
 	}
-	if host == nil {
+	if host == nil || !p.config.IsShared() && host.GetNamespace() != p.mg.GetNamespace() {
 		return nil
 	}
 	return func(why, message string) {
@@ -108,16 +108,31 @@ func (p *pass) fenceGuest(ctx context.Context) error {
 }
 
 // isRecordedGuest reports whether a resource is a guest that is admitted now, and whose external resource Pulsar records as its own.
-// What cannot be told counts.
+// It is true if either cannot be checked.
 func (p *pass) isRecordedGuest(ctx context.Context, mg v1alpha1.Resource, name pulsar.Name) bool {
-	if p.standing(ctx, mg, name) != ownership.Guest {
+	if p.standing(ctx, mg, p.mg, name) != ownership.Guest {
 		return false
 	}
 	if shared, err := p.isSharedWith(ctx, mg, name); !shared {
 		return err != nil
 	}
+	recorded, err := p.hasGuestRecord(ctx, mg, name)
+	return recorded || err != nil
+}
+
+// isWithdrawnGuest reports whether a resource is known to have been a guest, and its topic is no longer shared with it.
+// It goes by the record in Pulsar, so pointing the resource at another config changes nothing.
+func (p *pass) isWithdrawnGuest(ctx context.Context, mg v1alpha1.Resource, name pulsar.Name) bool {
+	if recorded, _ := p.hasGuestRecord(ctx, mg, name); !recorded {
+		return false
+	}
+	shared, err := p.isSharedWith(ctx, mg, name)
+	return !shared && err == nil
+}
+
+func (p *pass) hasGuestRecord(ctx context.Context, mg v1alpha1.Resource, name pulsar.Name) (bool, error) {
 	records, err := p.subject.GuestRecords(ctx)
-	return err != nil || records.Has(converge.GuestRecord{Kind: mg.Identity().Kind, Name: name, Namespace: mg.GetNamespace()})
+	return records.Has(converge.GuestRecord{Kind: mg.Identity().Kind, Name: name, Namespace: mg.GetNamespace()}), err
 }
 
 // wakeGuests has the guests of a topic look at an edit of its share.

@@ -1,9 +1,8 @@
 package managed
 
 import (
+	"cmp"
 	"context"
-
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients"
@@ -14,11 +13,18 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
-// standing says who vouches that a resource may use a name on this pass's cluster. It goes by the config as it is now, since
-// a pin may have been confirmed through another.
-func (p *pass) standing(ctx context.Context, mg v1alpha1.Resource, name pulsar.Name) ownership.Standing {
+// standing is the one place that decides how far a resource that uses a name on this pass's cluster is trusted by another.
+// A config can be edited after a pin was confirmed through it, so both the config and the pin must agree.
+func (p *pass) standing(ctx context.Context, mg, by v1alpha1.Resource, name pulsar.Name) ownership.Standing {
 	cfg, err := p.Configs.Get(ctx, mg)
-	if err != nil || !cfg.IsShared() || cfg.ClusterID != p.config.ClusterID {
+	if err != nil || cfg.ClusterID != p.config.ClusterID {
+		return ownership.Unvouched
+	}
+	if !cfg.IsShared() {
+		url := readThrough(cfg)
+		if other, err := p.Configs.Get(ctx, by); err == nil && sameURL(cfg, other) && cmp.Or(ownership.ReadThrough(mg), url) == url {
+			return ownership.SameServer
+		}
 		return ownership.Unvouched
 	}
 	switch err := cfg.Allow(ctx, mg, name); {
@@ -30,30 +36,22 @@ func (p *pass) standing(ctx context.Context, mg v1alpha1.Resource, name pulsar.N
 	return ownership.Unvouched
 }
 
-// A sighting says at which URL a resource on a ProviderConfig last found its external resource.
-type sighting struct {
-	uid types.UID
-	url string
+// trusts reports whether another resource is in this one's Kubernetes namespace, or has the standing to count all the same.
+func (p *pass) trusts(ctx context.Context, other v1alpha1.Resource, name pulsar.Name) bool {
+	return other.GetNamespace() == p.mg.GetNamespace() || p.standing(ctx, other, p.mg, name).Trusted()
 }
 
-func (p *pass) sightingOf(mg v1alpha1.Resource) sighting {
-	return sighting{mg.GetUID(), clients.NormalizeURL(p.config.WebServiceURL)}
+func sameURL(a, b *config.Config) bool {
+	return clients.NormalizeURL(a.WebServiceURL) == clients.NormalizeURL(b.WebServiceURL)
 }
 
-func (p *pass) noteSighting() {
-	if !p.config.IsShared() {
-		p.sightings.Store(p.party().Key, p.sightingOf(p.mg))
+// readThrough returns what a pin says of a read through a config. The URL of a ClusterProviderConfig would not
+// show that the team has credentials of its own.
+func readThrough(cfg *config.Config) string {
+	if cfg.IsShared() {
+		return v1alpha1.ClusterProviderConfigKind
 	}
-}
-
-// mayHoldUp reports whether this resource has to wait for another. That of another team must be admitted by a
-// ClusterProviderConfig, or have read its external resource at this very URL, which a claim to the clusterID does not show.
-func (p *pass) mayHoldUp(ctx context.Context, other v1alpha1.Resource, name pulsar.Name) bool {
-	if other.GetNamespace() == p.mg.GetNamespace() || p.standing(ctx, other, name) == ownership.Admitted {
-		return true
-	}
-	last, _ := p.sightings.Load(resourceKey(other.Identity().Kind, other.GetNamespace(), other.GetName()))
-	return last == p.sightingOf(other)
+	return clients.NormalizeURL(cfg.WebServiceURL)
 }
 
 // clusterLocks returns the locks that this resource's writes take.

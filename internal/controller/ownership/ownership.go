@@ -24,8 +24,10 @@ type Claim struct {
 	// Credible reports whether another resource could have come by its pin honestly: its spec gives this
 	// name, and its config reaches this cluster and allows it.
 	Credible func(other v1alpha1.Resource) bool
-	// Standing says who vouches for a resource. If it is nil, all are equals.
-	Standing func(mg v1alpha1.Resource) Standing
+	// Standing says how far a resource is trusted by another. If it is nil, all are equals.
+	Standing func(mg, by v1alpha1.Resource) Standing
+	// ReadThrough goes into the pin.
+	ReadThrough string
 }
 
 // PinnedName prefers the status, which users cannot edit. It returns the zero Name if there is no valid pin.
@@ -63,7 +65,7 @@ func (c Claim) IsPinned(mg v1alpha1.Resource) bool {
 
 // Pin returns the status.pin of a resource for this claim.
 func (c Claim) Pin(owner bool, owned policy.Owned) *v1alpha1.Pin {
-	return &v1alpha1.Pin{Name: c.Name.String(), Cluster: c.Cluster, Owner: owner, OwnedFields: owned.String()}
+	return &v1alpha1.Pin{Name: c.Name.String(), Cluster: c.Cluster, Owner: owner, OwnedFields: owned.String(), ReadThrough: c.ReadThrough}
 }
 
 // Adopts reports whether a resource that finds its external resource there takes it over just now.

@@ -20,6 +20,9 @@ func TestStandingComesBeforePinsBetweenKubernetesNamespaces(t *testing.T) {
 		{Unvouched, Admitted, false, true},
 		{Unvouched, Admitted, true, false},
 		{Unvouched, Guest, false, true},
+		{SameServer, Admitted, false, false},
+		{SameServer, Unvouched, false, false},
+		{Admitted, SameServer, false, false},
 		{Guest, Admitted, false, true},
 		{Guest, Unvouched, false, true},
 		{Guest, Guest, true, false},
@@ -28,7 +31,7 @@ func TestStandingComesBeforePinsBetweenKubernetesNamespaces(t *testing.T) {
 		if !c.beside {
 			newcomer.SetNamespace("other")
 		}
-		claim.Standing = func(mg v1alpha1.Resource) Standing {
+		claim.Standing = func(mg, _ v1alpha1.Resource) Standing {
 			return map[v1alpha1.Resource]Standing{owner: c.owner, newcomer: c.newcomer}[mg]
 		}
 		both := []v1alpha1.Resource{owner, newcomer}
@@ -38,6 +41,15 @@ func TestStandingComesBeforePinsBetweenKubernetesNamespaces(t *testing.T) {
 		newcomer.SetPin(owner.GetPin())
 		if lost := claim.Owner(owner, both) != owner; lost != (c.newcomerWins && c.newcomer == Admitted) {
 			t.Errorf("%+v: once both are pinned, the first has lost: %t", c, lost)
+		}
+	}
+}
+
+func TestOnlyAnOwnerOfAnEarlierReleaseHasNoRecordOfItsRead(t *testing.T) {
+	for pin, want := range map[*v1alpha1.Pin]string{nil: "None", {}: "None", {Owner: true}: "", {ReadThrough: "http://a"}: "http://a"} {
+		mg := &v1alpha1.Topic{}
+		if mg.SetPin(pin); ReadThrough(mg) != want {
+			t.Errorf("%+v: got %q, want %q", pin, ReadThrough(mg), want)
 		}
 	}
 }

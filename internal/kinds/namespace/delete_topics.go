@@ -11,6 +11,8 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 )
 
+const eventTopicDeleted = "TopicDeleted"
+
 // deleteTopics deletes the topics that are left, if deletionGuard lets it. It deletes none while any is still wanted,
 // so a namespace that is deleted alone, by mistake, loses nothing.
 func (n *namespace) deleteTopics(ctx context.Context, w *converge.Writer) error {
@@ -22,22 +24,9 @@ func (n *namespace) deleteTopics(ctx context.Context, w *converge.Writer) error 
 	if err != nil || len(left) == 0 {
 		return nil //nolint:nilerr // Delete lists them again, and knows what each failure means.
 	}
-	peers, err := n.PeersIfAny(ctx, converge.PeerQuery{Kind: v1alpha1.TopicKind, Latest: true})
-	if err != nil {
+	if err := n.checkUnwanted(ctx, left); err != nil {
 		return err
 	}
-	wanted := slices.DeleteFunc(peers, func(p converge.Peer) bool {
-		return !slices.Contains(left, p.Name.String()) || p.GetNamespace() == n.mg.GetNamespace() && converge.WaitsForGuard(p)
-	})
-	if len(wanted) > 0 {
-		names := make([]string, len(wanted))
-		for i, peer := range wanted {
-			names[i] = peer.Name.String()
-		}
-		return converge.Blocked(fmt.Errorf("the namespace still has topics that Topic resources keep: %s", converge.Some(names)),
-			"Delete those resources, and let their deletionDelay pass")
-	}
-
 	var failed error
 	for _, full := range left {
 		name, err := pulsar.ParseTopic(full)
@@ -46,10 +35,45 @@ func (n *namespace) deleteTopics(ctx context.Context, w *converge.Writer) error 
 			standIn.Spec.ForProvider.DeletionGuard = guard
 			err = n.DeleteAs(ctx, w, standIn, name)
 		}
+		if err == nil && n.Warn != nil {
+			n.Warn(ctx, eventTopicDeleted, fmt.Sprintf("Deleted %s with its messages, since deletionGuard is %s", full, guard))
+		}
 		// A topic that waits may be waiting for one of the others, as a source does for its shadow.
 		if err != nil && failed == nil {
 			failed = fmt.Errorf("%s: %w", full, err)
 		}
 	}
 	return failed
+}
+
+// checkUnwanted fails if a Topic may name one of the topics, or if the deletion of one was taken back.
+func (n *namespace) checkUnwanted(ctx context.Context, topics []string) error {
+	peers, err := n.PeersIfAny(ctx, converge.PeerQuery{Kind: v1alpha1.TopicKind, Latest: true, Wary: true})
+	if err != nil {
+		return err
+	}
+	var wanted []string
+	for _, peer := range peers {
+		name := peer.Name
+		if name == (pulsar.Name{}) {
+			// Its reference may yet lead here. If its name cannot be in this namespace, it stays zero.
+			name, _ = n.Kinds.Of(peer.Resource).FullName(peer.Resource, n.Name)
+		}
+		if slices.Contains(topics, name.String()) && (peer.GetNamespace() != n.mg.GetNamespace() || !converge.WaitsForGuard(peer)) {
+			wanted = append(wanted, name.String())
+		}
+	}
+	if len(wanted) > 0 {
+		return converge.Blocked(fmt.Errorf("the namespace still has topics that Topic resources keep: %s", converge.Some(converge.Sorted(wanted))),
+			"Delete those resources, and let their deletionDelay pass")
+	}
+	for _, full := range topics {
+		if name, err := pulsar.ParseTopic(full); err == nil && n.Undone != nil && n.Undone(v1alpha1.TopicKind, name) {
+			return converge.Blocked(fmt.Errorf("the deletion of %s was taken back", full), "To delete it after all, apply its Topic again and delete that")
+		}
+	}
+	if kept, found := n.mg.GetAnnotations()[v1alpha1.AnnotationKeepTopics]; found {
+		return converge.Blocked(fmt.Errorf("the deletion of %s was taken back", kept), "To delete the topics after all, remove the annotation "+v1alpha1.AnnotationKeepTopics)
+	}
+	return nil
 }

@@ -118,7 +118,7 @@ func (n *namespace) undeclared(ctx context.Context, q converge.PeerQuery, grants
 	for _, peer := range peers {
 		if id := peer.Identity(); peer.Name == (pulsar.Name{}) {
 			unresolved[anyTarget{id.Parent.Kind, id.Name}] = true
-		} else if !peer.Denied {
+		} else if !peer.Doubted {
 			named[peer.Name] = true
 		}
 	}

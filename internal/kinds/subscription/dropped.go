@@ -13,15 +13,11 @@ import (
 
 // Dropped reports whether the Topic that owns the subscription's topic lists it in dropSubscriptions.
 func (s *subscription) Dropped(ctx context.Context) (bool, error) {
-	topics, err := s.PeersIfAny(ctx, converge.PeerQuery{Kind: v1alpha1.TopicKind, Matches: func(mg v1alpha1.Resource) bool {
+	topics, err := s.PeersIfAny(ctx, converge.PeerQuery{Kind: v1alpha1.TopicKind, Deciding: true, Matches: func(mg v1alpha1.Resource) bool {
 		return slices.Contains(mg.(*v1alpha1.Topic).Spec.ForProvider.DropSubscriptions, s.Name.Local)
 	}})
 	return slices.ContainsFunc(topics, func(topic converge.Peer) bool {
-		// Anyone can write a ProviderConfig that claims this cluster, so a Topic on one has no say over another team.
-		ref := topic.GetProviderConfigReference()
-		trusted := topic.GetNamespace() == s.mg.GetNamespace() || ref == nil || ref.Kind != v1alpha1.ProviderConfigKind
-		owns := topic.Name == s.Name.Parent() && topic.GetPin() != nil && topic.GetPin().Owner && !topic.Denied
-		return trusted && owns && converge.May(topic, xpv2.ManagementActionUpdate) && !meta.IsPaused(topic)
+		return topic.Name == s.Name.Parent() && converge.May(topic, xpv2.ManagementActionUpdate) && !meta.IsPaused(topic)
 	}), err
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
@@ -43,8 +45,9 @@ func (t *topic) planDrops(ctx context.Context, plan *converge.Plan) error {
 }
 
 func (t *topic) isDeclared(ctx context.Context, subscription pulsar.Name, latest bool) (bool, error) {
-	peers, err := t.PeersIfAny(ctx, converge.PeerQuery{Kind: v1alpha1.SubscriptionKind, Local: subscription.Local, Latest: latest})
-	return slices.ContainsFunc(peers, func(p converge.Peer) bool { return p.Name == subscription }), err
+	peers, err := t.PeersIfAny(ctx, converge.PeerQuery{Kind: v1alpha1.SubscriptionKind, Local: subscription.Local, Latest: latest, Wary: true})
+	// A deleted resource that is doubted may never delete the subscription itself.
+	return slices.ContainsFunc(peers, func(p converge.Peer) bool { return p.Name == subscription && (!p.Doubted || !meta.WasDeleted(p)) }), err
 }
 
 func (t *topic) drop(ctx context.Context, w *converge.Writer, subscription pulsar.Name) error {
