@@ -41,9 +41,9 @@ func (s *Subject) OwnRecord() GuestRecord {
 	return GuestRecord{s.Resource.Identity().Kind, s.Name, s.Resource.GetNamespace()}
 }
 
-// GuestRecords returns those of the resource's Pulsar namespace. It decodes them once in a poll.
+// GuestRecords returns those of the resource's Pulsar namespace. It decodes them once, however many guests it is asked about.
 func (s *Subject) GuestRecords(ctx context.Context) (GuestRecords, error) {
-	return cache.PerPoll(ctx, s.Cache, "guests", func(ctx context.Context) (GuestRecords, error) {
+	return cache.Decoded(ctx, s.Cache, "guests", func(ctx context.Context) (GuestRecords, error) {
 		return ReadGuestRecords(ctx, s.Cache, s.Name)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/limits"
 	"github.com/provider-pulsar/provider-pulsar/internal/policy"
 )
@@ -24,11 +25,16 @@ func (s *Subject) Limit(ls limits.Limits) {
 	if s.Limits = ls; len(ls) == 0 {
 		return
 	}
-	var confirmed policy.Owned
-	if pin := s.Resource.GetPin(); pin != nil && pin.Owner {
+	confirmed := ConfirmedFields(s.Resource)
+	s.Owned = slices.DeleteFunc(s.Owned, func(entry string) bool { return ls.DeniesEntry(entry) && !slices.Contains(confirmed, entry) })
+}
+
+// ConfirmedFields returns the part of the record of owned fields that no user can have written.
+func ConfirmedFields(mg v1alpha1.Resource) (confirmed policy.Owned) {
+	if pin := mg.GetPin(); pin != nil && pin.Owner {
 		confirmed, _ = policy.ParseOwned(pin.OwnedFields) // Only the provider writes it.
 	}
-	s.Owned = slices.DeleteFunc(s.Owned, func(entry string) bool { return ls.DeniesEntry(entry) && !slices.Contains(confirmed, entry) })
+	return confirmed
 }
 
 // Creation returns the plan that creates what this plan has found missing, given its Create method.

@@ -91,6 +91,8 @@ type Ask struct {
 	Paths   []string
 	Value   string
 	Amounts []policy.Amount
+	// Members also has those that the spec leaves out, and that the write sets all the same.
+	Members []string
 	// NewTopic is the short name of a topic that is to be created.
 	NewTopic string
 	// Size is what a topic that is created or grown then counts for in the total of partitions.
@@ -99,7 +101,7 @@ type Ask struct {
 
 // ForPolicy returns the Ask of a spec that declares a value for a row.
 func ForPolicy(row *policy.Row, v policy.Value, spec policy.Spec) Ask {
-	return Ask{Paths: row.Paths(v, spec), Value: row.Describe(v), Amounts: row.Amounts(v)}
+	return Ask{Paths: row.Paths(v, spec), Value: row.Describe(v), Amounts: row.Amounts(v), Members: row.Members(v)}
 }
 
 // ForPartitions returns the Ask that gives a topic partitions.
@@ -138,6 +140,10 @@ func (s *Set) check(ask Ask) error {
 			return over("%s: may not be set, so %.200s is not written (%s.deny); remove it", path, ask.Value, s.source)
 		}
 	}
+	if i := slices.IndexFunc(ask.Members, s.denies); i >= 0 {
+		field, _, _ := strings.Cut(ask.Members[i], ".")
+		return over("%s: may not be set, and leaving it out would set it too, so %.200s is not written (%s.deny); remove %s", ask.Members[i], ask.Value, s.source, field)
+	}
 	// All are named, or a member that was left out could hide the one that was declared.
 	var above []string
 	for _, amount := range ask.Amounts {
@@ -164,12 +170,16 @@ func (s *Set) denies(path string) bool {
 func (ls Limits) DeniesEntry(entry string) bool {
 	name, key, _ := strings.Cut(entry, "/")
 	row := cmp.Or(policy.Namespace.Row(name), policy.Topic.Row(name))
-	return row != nil && slices.ContainsFunc(ls, func(s *Set) bool { return slices.ContainsFunc(row.Fields, s.denies) || s.denies(name+"."+key) })
+	// An un-set takes all of a policy's members with it. Only properties go one by one.
+	isMember := func(denied string) bool { return name != policy.PropertiesRow && strings.HasPrefix(denied, name+".") }
+	return row != nil && slices.ContainsFunc(ls, func(s *Set) bool {
+		return slices.ContainsFunc(row.Fields, s.denies) || s.denies(name+"."+key) || slices.ContainsFunc(s.spec.Deny, isMember)
+	})
 }
 
 // covers reports whether a limit on one path applies to another.
 func covers(limited, path string) bool {
-	return policy.SameSetting(limited, path) || limited == partitions && path == autoPartitions
+	return policy.SameSetting(limited, path) || policy.HasSetting(limited, path) || limited == partitions && path == autoPartitions
 }
 
 func over(format string, args ...any) error {

@@ -91,6 +91,13 @@ func TestAPolicyIsJudgedByWhatTheBrokerWouldStore(t *testing.T) {
 		{"deny: [inactiveTopicPolicies.deleteWhileInactive]", "Topic", "inactiveTopicPolicies: {deleteWhileInactive: true}", "deleteWhileInactive"},
 		{"deny: [properties.cost.centre]", "Topic", "properties: {cost.centre: 'false'}", "properties.cost.centre"},
 		{"deny: [properties.cost.centre]", "Topic", "properties: {owner: me}", ""},
+		{"deny: [publishRate.publishThrottlingRateInMsg]", "Topic", "publishRate: {publishThrottlingRateInByte: 1Mi}", "(limits.deny); remove publishRate"},
+		{"deny: [delayedDelivery.maxDeliveryDelayInMillis]", "Topic", "delayedDelivery: {active: true}", "leaving it out"},
+		{"deny: [partitions]", "Namespace", "topicAutoCreationConfig: {allow: false}", ""},
+		{"deny: [offloadPolicies.managedLedgerOffloadBucket]", "Topic", "offloadPolicies: {managedLedgerOffloadThresholdInSeconds: 1}", ""},
+		{"deny: [offloadPolicies]", "Namespace", "offloadThresholdSize: 1Gi", "offloadThresholdSize: may not be set"},
+		{"deny: [offloadPolicies]", "Namespace", "offloadThresholdTime: 1h", "offloadThresholdTime: may not be set"},
+		{"deny: [offloadPolicies]", "Namespace", "offloadDeletionLag: 1h", "offloadDeletionLag: may not be set"},
 		{"deny: [offloadPolicies.managedLedgerOffloadBucket]", "Topic", "offloadPolicies: {s3ManagedLedgerOffloadBucket: b}", "s3ManagedLedgerOffloadBucket"},
 	} {
 		var table policy.Table
@@ -109,6 +116,17 @@ func TestAPolicyIsJudgedByWhatTheBrokerWouldStore(t *testing.T) {
 			err = errors.Join(err, parse(t, c.limits).Check(ForPolicy(table.Row(row), v, spec)))
 		}
 		expect(t, c.spec+" under "+c.limits, err, c.want)
+	}
+}
+
+func TestAnOwnedPolicyIsDeniedIfUnsettingItWouldChangeWhatIsDenied(t *testing.T) {
+	ls := parse(t, "deny: [publishRate.publishThrottlingRateInMsg, properties.cost, offloadPolicies]")
+	for entry, want := range map[string]bool{
+		"publishRate": true, "publishRate/x": true, "properties/cost": true, "offloadDeletionLag": true, "dispatchRate": false, "properties/owner": false,
+	} {
+		if got := ls.DeniesEntry(entry); got != want {
+			t.Errorf("%s: got %t", entry, got)
+		}
 	}
 }
 

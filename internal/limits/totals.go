@@ -25,6 +25,16 @@ func (u Usage) With(from, to int32) Usage {
 	return Usage{u.Topics + int64(min(to, 1)-min(from, 1)), u.Partitions + int64(to-from)}
 }
 
+// Held returns the size that a resource counts for. Only an owner counts.
+func Held(mg v1alpha1.Resource) int32 {
+	counted, is := mg.(Counted)
+	if pin := mg.GetPin(); !is || pin == nil || !pin.Owner {
+		return 0
+	}
+	seen, reserved := counted.GetSize()
+	return max(seen, reserved)
+}
+
 // UsageBeside adds up the topics on a cluster that the neighbours of a resource own, but for the one that it names.
 // It goes by status alone, which users cannot write.
 func UsageBeside(mg v1alpha1.Resource, name, cluster string, neighbours []resource.Managed) (u Usage) {
@@ -35,10 +45,9 @@ func UsageBeside(mg v1alpha1.Resource, name, cluster string, neighbours []resour
 			continue
 		}
 		// After a config's URL has changed, its resources are pinned on the old one until their next reconcile.
-		if pin := other.GetPin(); pin != nil && pin.Owner && pin.Name != name && (pin.Cluster == cluster || sameConfig(mg, other)) {
-			seen, reserved := other.GetSize()
+		if pin := other.GetPin(); pin != nil && pin.Name != name && (pin.Cluster == cluster || sameConfig(mg, other)) {
 			// A topic has two owners while it is handed over.
-			sizes[pin.Name] = max(sizes[pin.Name], seen, reserved)
+			sizes[pin.Name] = max(sizes[pin.Name], Held(other))
 		}
 	}
 	for _, size := range sizes {

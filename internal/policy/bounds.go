@@ -105,6 +105,16 @@ var synonyms = func() map[string]string {
 // SameSetting reports whether two paths set one thing, as a Topic's maxProducers and a Namespace's maxProducersPerTopic do.
 func SameSetting(a, b string) bool { return cmp.Or(synonyms[a], a) == cmp.Or(synonyms[b], b) }
 
+// HasSetting reports whether a member of a field sets what another field does, as one of offloadPolicies does offloadDeletionLag.
+func HasSetting(field, other string) bool {
+	for member, first := range synonyms {
+		if first == other && strings.HasPrefix(member, field+".") {
+			return true
+		}
+	}
+	return false
+}
+
 // flatten returns the text at each path of an object.
 func flatten(object members) map[string]string {
 	texts := map[string]string{}
@@ -132,6 +142,26 @@ func (r *Row) Paths(v Value, spec Spec) []string {
 	return slices.Sorted(slices.Values(paths))
 }
 
+// Members returns those that writing v sets, whether or not a spec declares them. A member that is false sets nothing,
+// and a period only says how to read its rate.
+func (r *Row) Members(v Value) (paths []string) {
+	for path, text := range r.texts(v) {
+		if strings.Contains(path, ".") && text != "false" && path != r.Name+"."+period {
+			paths = append(paths, path)
+		}
+	}
+	return slices.Sorted(slices.Values(paths))
+}
+
+// texts returns the text at each path of a value, with the defaults of the members that a spec leaves out.
+func (r *Row) texts(v Value) map[string]string {
+	texts := flatten(r.render(v))
+	if path := r.Name + "." + r.zeroMember; r.zeroMember != "" {
+		texts[path] = cmp.Or(texts[path], "0")
+	}
+	return texts
+}
+
 // An Amount is a count, size, duration or rate as the broker would store it.
 type Amount struct {
 	Path string
@@ -151,12 +181,9 @@ func (a Amount) Exceeds(bound Amount) bool {
 	return a.value > bound.value || a.perSecond > bound.perSecond
 }
 
-// Amounts returns those in a value of the row, with the defaults of the members that a spec leaves out.
+// Amounts returns those in a value of the row.
 func (r *Row) Amounts(v Value) (amounts []Amount) {
-	texts := flatten(r.render(v))
-	if path := r.Name + "." + r.zeroMember; r.zeroMember != "" {
-		texts[path] = cmp.Or(texts[path], "0")
-	}
+	texts := r.texts(v)
 	for _, path := range slices.Sorted(maps.Keys(texts)) {
 		if isQuantity(path) {
 			amounts = append(amounts, r.amount(path, texts))

@@ -50,14 +50,30 @@ func (c *comparison) findLimits(s *converge.Subject, names []pulsar.Name) (err e
 	return nil
 }
 
-// checkTotals counts the topics of the files that exist, and then gives out the room that is left in the files' order.
+// adopts reports whether the base shows that a resource does not own its external resource yet.
+func (c *comparison) adopts() bool {
+	earlier := cmp.Or(c.predecessor, c.resource.Base)
+	return len(c.run.base.Resources) > 0 && (earlier == nil || converge.IsObserver(earlier.Object))
+}
+
+// checkTotals counts the topics that are owned, and then gives out the room that is left in the files' order.
 func checkTotals(comparisons []*comparison) {
-	usage, sizes := map[string]limits.Usage{}, map[*comparison]int32{}
+	usage, sizes, waiting := map[string]limits.Usage{}, map[*comparison]int32{}, map[string]string{}
 	for _, c := range comparisons {
-		if mg, ok := c.resource.Object.(limits.Counted); ok && c.Deletion == nil && !converge.IsObserver(mg) {
-			sizes[c], _ = mg.GetSize()
-			usage[c.kubernetesNamespace()] = usage[c.kubernetesNamespace()].With(0, sizes[c])
+		mg, counted := c.resource.Object.(limits.Counted)
+		// A removed Topic keeps its room for as long as its deletion waits.
+		if !counted || converge.IsObserver(mg) || c.Deletion != nil && (c.Deletion.Risk == "" || c.goes) {
+			continue
 		}
+		size, _ := mg.GetSize()
+		if c.Deletion == nil && c.room.limits.HasTotals() && c.adopts() {
+			c.room.wanted = max(c.room.wanted, size)
+			continue
+		}
+		if c.Deletion != nil {
+			waiting[c.kubernetesNamespace()] = c.Name
+		}
+		sizes[c], usage[c.kubernetesNamespace()] = size, usage[c.kubernetesNamespace()].With(0, size)
 	}
 	for _, c := range comparisons {
 		if c.room.wanted == 0 {
@@ -65,7 +81,9 @@ func checkTotals(comparisons []*comparison) {
 		}
 		others := usage[c.kubernetesNamespace()].With(sizes[c], 0)
 		if err := c.room.limits.CheckTotals(others, sizes[c], c.room.wanted); err != nil {
-			c.fail(err)
+			if c.fail(err); waiting[c.kubernetesNamespace()] != "" {
+				c.Notes = append(c.Notes, "the removed Topic "+waiting[c.kubernetesNamespace()]+" counts in the total while its deletion waits")
+			}
 		} else {
 			usage[c.kubernetesNamespace()] = others.With(0, c.room.wanted)
 		}

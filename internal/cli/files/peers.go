@@ -13,22 +13,30 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
-// bySharedName finds the resources for which their kind's Shares is true, by the last part of their name.
-const bySharedName = "(shared)"
+// These find the resources of a kind that has Shares by the last part of their name: all, or those for which it is true.
+const byLeaf, bySharedLeaf = "(leaf)", "(shared leaf)"
 
-// sharedUnder returns the key of a resource that shares a setting with others, if it does.
+// sharedUnder returns the keys of a resource that may share a setting with its namesakes.
 func sharedUnder(r *Resource) []key {
-	if kind := kinds.All.Of(r.Object); kind.Shares != nil && kind.Shares(r.Object) {
-		return []key{{kind.Name, r.Object.GetNamespace(), bySharedName, path.Base(converge.WrittenName(r.Object))}}
+	kind := kinds.All.Of(r.Object)
+	if kind.Shares == nil {
+		return nil
 	}
-	return nil
+	namespace, leaf := r.Object.GetNamespace(), path.Base(converge.WrittenName(r.Object))
+	keys := []key{{kind.Name, namespace, byLeaf, leaf}}
+	if kind.Shares(r.Object) {
+		keys = append(keys, key{kind.Name, namespace, bySharedLeaf, leaf})
+	}
+	return keys
 }
 
 // Peers takes the files for all that is declared.
 func (s scope) Peers(_ context.Context, q converge.PeerQuery) (peers []converge.Peer, _ error) {
 	k, kind := key{kind: q.Kind}, kinds.All.Named(q.Kind)
 	if q.Sharing {
-		k.by, k.value = bySharedName, path.Base(q.Local)
+		k.by, k.value = bySharedLeaf, path.Base(q.Local)
+	} else if q.Local != "" && kind.Shares != nil {
+		k.by, k.value = byLeaf, path.Base(q.Local)
 	}
 	for _, r := range s.resources.get(k) {
 		if r != s.resource && q.Covers(s.resource.Name.InNamespace(), r.Name) && q.Picks(kind, r.Object) && s.sameCluster(r, s.resource) && !s.denies(r) &&

@@ -18,11 +18,13 @@ type Reader struct {
 	namespace, cluster *snapshot
 	polling            bool
 	seen               map[string][]byte
+	// decoded has what Decoded has worked out from seen, since that last lost an entry.
+	decoded map[string]any
 }
 
 // Reader returns a Reader for a name. credential is the cache key: it identifies the cluster and the role that broker uses.
 func (c *Cache) Reader(credential string, broker pulsar.Reader, name pulsar.Name) *Reader {
-	r := &Reader{broker: broker, cluster: c.snapshot(snapshotKey{credential: credential}), seen: map[string][]byte{}}
+	r := &Reader{broker: broker, cluster: c.snapshot(snapshotKey{credential: credential}), seen: map[string][]byte{}, decoded: map[string]any{}}
 	if name.Namespace != "" {
 		r.namespace = c.snapshot(snapshotKey{credential, name.InNamespace()})
 	}
@@ -36,7 +38,7 @@ func (r *Reader) StartPolling() { r.polling = r.namespace != nil }
 func (r *Reader) Polling() bool { return r.polling }
 
 // Reset makes the Reader forget what it has read, and stop polling.
-func (r *Reader) Reset() { r.polling, r.seen = false, map[string][]byte{} }
+func (r *Reader) Reset() { r.polling, r.seen, r.decoded = false, map[string][]byte{}, map[string]any{} }
 
 // Read implements pulsar.Reader.
 func (r *Reader) Read(ctx context.Context, path string) ([]byte, error) {
@@ -71,6 +73,7 @@ func (r *Reader) Remember(path string, body []byte) {
 // Forget makes the next read of a path go to the broker.
 func (r *Reader) Forget(path string) {
 	delete(r.seen, path)
+	clear(r.decoded)
 	if r.namespace != nil {
 		r.namespace.forget(path)
 	}
@@ -108,6 +111,18 @@ func PerPoll[T any](ctx context.Context, r *Reader, key string, get func(context
 		return get(ctx)
 	}
 	return once(ctx, r.namespace, key, get)
+}
+
+// Decoded is PerPoll for a get that reads only through r. Outside a poll, it runs again only once r has read or forgotten something.
+func Decoded[T any](ctx context.Context, r *Reader, key string, get func(context.Context) (T, error)) (T, error) {
+	if value, ok := r.decoded[key].(T); ok {
+		return value, nil
+	}
+	value, err := PerPoll(ctx, r, key, get)
+	if err == nil && !r.polling {
+		r.decoded[key] = value
+	}
+	return value, err
 }
 
 // ReadDocumentValue reads a path that changes only together with the namespace's document.

@@ -30,6 +30,8 @@ func (p *pass) observeToDelete(ctx context.Context) error {
 		return err
 	}
 	err := p.compare(ctx)
+	// To apply the spec while the deletion waits would be to adopt the topic past the totals.
+	p.frozen = p.frozen || p.uncounted() > 0
 	if err != nil || p.plan.Exists {
 		if err := p.awaitDelayUnlessDropped(ctx); err != nil {
 			return err

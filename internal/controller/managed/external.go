@@ -55,7 +55,7 @@ func (p *pass) observe(ctx context.Context) error {
 			return fmt.Errorf("cannot create %s: %w", p.subject.Name, err)
 		}
 	}
-	if err := p.pin(ctx); err != nil {
+	if err := p.pinWithRoom(ctx); err != nil {
 		return err
 	}
 	if err := p.Configs.Track(ctx, p.mg); err != nil || !p.plan.Exists {

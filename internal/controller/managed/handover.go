@@ -91,15 +91,16 @@ func (p *pass) handOver(ctx context.Context, claim ownership.Claim, successor v1
 	if marked {
 		consequence += ", unless that would lose messages or open a subscription"
 	}
-	pin := claim.Pin(true, append(mine, its...))
+	owned := append(mine, its...)
 	err := p.patchMetadata(ctx, successor, func(o metav1.Object) {
-		ownership.Annotate(o, pin)
+		ownership.Annotate(o, claim.Pin(true, owned))
 		meta.AddFinalizer(o, xpmanaged.FinalizerName)
 	})
-	// Anyone can copy annotations, so the pin also goes into the status, which users cannot write.
-	if err == nil && claim.Credible(successor) {
+	// Anyone can write annotations, so the pin also goes into the status, with only what a status already has.
+	if err == nil && ownership.IsOwner(p.before) && claim.Credible(successor) {
+		unconfirmed := converge.Without(owned, append(converge.ConfirmedFields(p.before), converge.ConfirmedFields(successor)...).HandedOver())
 		if err = p.passRoom(ctx, successor); err == nil {
-			err = p.patchPin(ctx, successor, pin, false)
+			err = p.patchPin(ctx, successor, claim.Pin(true, converge.Without(owned, unconfirmed)), false)
 		}
 	}
 	p.awaitCache(ctx, successor)

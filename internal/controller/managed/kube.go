@@ -24,7 +24,8 @@ const (
 	byPin = "pin"
 	// byLeaf finds resources by the last part of their name, which is known before references resolve.
 	byLeaf = "leaf"
-	// bySharedLeaf is byLeaf for only those resources for which the kind's Shares is true.
+	// bySharedLeaf is byLeaf for only those resources for which the kind's Shares is true. The namespace
+	// that they are pinned in, if any, comes before the leaf.
 	bySharedLeaf = "shared leaf"
 	// byContainer finds resources by the names of the topic and the namespace that they are pinned in,
 	// and those that are not pinned yet by the empty name.
@@ -33,15 +34,17 @@ const (
 
 func leaf(name string) string { return name[strings.LastIndex(name, "/")+1:] }
 
+func leafIn(n pulsar.Name, name string) string { return n.InNamespace().String() + "/" + leaf(name) }
+
 func (c *controller) index(ctx context.Context) (err error) {
 	for field, values := range map[string]func(mg v1alpha1.Resource, pinned pulsar.Name) []string{
 		byPin:  func(_ v1alpha1.Resource, pinned pulsar.Name) []string { return []string{pinned.String()} },
 		byLeaf: func(mg v1alpha1.Resource, _ pulsar.Name) []string { return []string{leaf(converge.WrittenName(mg))} },
-		bySharedLeaf: func(mg v1alpha1.Resource, _ pulsar.Name) []string {
+		bySharedLeaf: func(mg v1alpha1.Resource, pinned pulsar.Name) []string {
 			if c.kind.Shares == nil || !c.kind.Shares(mg) {
 				return nil
 			}
-			return []string{leaf(converge.WrittenName(mg))}
+			return []string{leafIn(pinned, converge.WrittenName(mg))}
 		},
 		byContainer: func(_ v1alpha1.Resource, pinned pulsar.Name) []string {
 			return slices.Compact([]string{pinned.Parent().String(), pinned.InNamespace().String()})

@@ -62,7 +62,7 @@ func (p *pass) candidates(ctx context.Context, q converge.PeerQuery) (all []v1al
 	// Those with no pin come first, so that one which is pinned between the two lists is not missed.
 	indexes := []client.MatchingFields{{byContainer: ""}, {byContainer: p.subject.Name.InNamespace().String()}}
 	if q.Sharing {
-		indexes = []client.MatchingFields{{bySharedLeaf: leaf(q.Local)}}
+		indexes = []client.MatchingFields{{bySharedLeaf: leafIn(pulsar.Name{}, q.Local)}, {bySharedLeaf: leafIn(p.subject.Name, q.Local)}}
 	} else if q.Local != "" {
 		indexes = []client.MatchingFields{{byLeaf: leaf(q.Local)}}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/ownership"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/queue"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/limits"
 )
 
 // claim returns the resource's claim to its name.
@@ -143,6 +144,9 @@ func (p *pass) storePin(ctx context.Context, pin *v1alpha1.Pin, also func(metav1
 
 func (p *pass) unpin(ctx context.Context) error {
 	p.mg.SetPin(nil)
+	if mg, counted := p.mg.(limits.Counted); counted {
+		mg.SetReservedSize(0)
+	}
 	return p.patchMetadata(ctx, p.mg, func(o metav1.Object) {
 		meta.RemoveAnnotations(o, v1alpha1.AnnotationPinnedName, v1alpha1.AnnotationPinnedCluster, v1alpha1.AnnotationOwnedFields)
 	})

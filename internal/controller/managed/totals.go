@@ -2,19 +2,21 @@ package managed
 
 import (
 	"context"
+	"fmt"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/controller/ownership"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
 	"github.com/provider-pulsar/provider-pulsar/internal/limits"
 )
 
 // roomKey stands for the totals of a kind in a Kubernetes namespace.
 func (p *pass) roomKey() string { return "room " + resourceKey(p.kind.Name, p.id.Namespace, "") }
 
-// reserve takes room in the totals of the resource's Kubernetes namespace, before a topic is created or grown. The
-// reservation is in status, and in the cache, before the next resource counts, so neither a burst nor a crash loses it.
+// reserve takes room in the totals of the resource's Kubernetes namespace, before a topic is created, adopted or grown.
+// The reservation is in status, and in the cache, before the next resource counts, so neither a burst nor a crash loses it.
 func (p *pass) reserve(ctx context.Context, size int32) error {
 	p.await(p.roomKey())
 	p.names.LockKey(p.roomKey())
@@ -27,26 +29,63 @@ func (p *pass) reserve(ctx context.Context, size int32) error {
 	}
 	mg := p.mg.(limits.Counted)
 	seen, _ := mg.GetSize()
+	held, from := limits.Held(p.before), seen
+	if held == 0 {
+		from = 0 // To have seen a topic gives no room.
+	}
 	others := limits.UsageBeside(mg, p.subject.Name.String(), p.config.ClusterID, list.GetItems())
 	// Only an owner counts. Any other resource comes back for its room once it is pinned.
-	if err := p.subject.Limits.CheckTotals(others, seen, size); err != nil || !ownership.IsOwner(mg) {
+	if err := p.subject.Limits.CheckTotals(others, from, size); err != nil || !ownership.IsOwner(mg) {
 		return err
 	}
-	mg.SetReservedSize(size)
-	if _, stored := p.before.(limits.Counted).GetSize(); stored == size {
+	if size > seen {
+		mg.SetReservedSize(size)
+	}
+	if held >= size {
 		return nil
 	}
 	return p.checkpoint(ctx)
 }
 
-// passRoom keeps a topic in the totals from its handover until the successor has first observed it.
-func (p *pass) passRoom(ctx context.Context, successor v1alpha1.Resource) error {
-	mg, counted := p.mg.(limits.Counted)
-	if !counted {
+// uncounted returns the size of an existing topic that the resource would manage, and that the totals do not have yet.
+func (p *pass) uncounted() (size int32) {
+	if mg, counted := p.mg.(limits.Counted); counted && p.plan.Exists && p.subject.Limits.HasTotals() && !converge.IsObserver(mg) && limits.Held(p.before) == 0 {
+		size, _ = mg.GetSize()
+	}
+	return size
+}
+
+// pinWithRoom pins the resource, unless it would adopt a topic that the totals have no room for. Annotations earn no
+// exception, since anyone can write them.
+func (p *pass) pinWithRoom(ctx context.Context) error {
+	ask := limits.Ask{Size: p.uncounted()}
+	if ask.Size == 0 {
+		return p.pin(ctx)
+	}
+	// The first look keeps a resource that has to wait from taking the name, and the second takes the room.
+	err := p.subject.WithinLimits(ctx, ask)
+	if err == nil {
+		if err := p.pin(ctx); err != nil {
+			return err
+		}
+		err = p.subject.WithinLimits(ctx, ask)
+	}
+	if err == nil {
 		return nil
 	}
-	seen, reserved := mg.GetSize()
+	if ownership.IsOwner(p.mg) {
+		p.mg.SetPin(p.claim(ctx).Pin(false, p.subject.Owned))
+	}
+	return fmt.Errorf("cannot adopt %s: %w", p.subject.Name, err)
+}
+
+// passRoom keeps a topic in the totals from its handover until the successor has first observed it.
+func (p *pass) passRoom(ctx context.Context, successor v1alpha1.Resource) error {
+	held := limits.Held(p.mg)
+	if held == 0 {
+		return nil
+	}
 	patched := p.stub(successor)
-	patched.(limits.Counted).SetReservedSize(max(seen, reserved))
+	patched.(limits.Counted).SetReservedSize(held)
 	return p.kube.Status().Patch(ctx, patched, client.MergeFrom(p.stub(successor)))
 }

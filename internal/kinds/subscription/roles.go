@@ -25,21 +25,38 @@ func (c *comparison) roles(ctx context.Context) (found []string, err error) {
 			return nil, err
 		}
 	}
-	if !managed && !c.ShowAll && len(sharers) == 0 {
-		return nil, nil
-	}
-	all, err := converge.SubscriptionRoles(ctx, c.Cache, c.Name)
-	if pulsar.IgnoreNotFound(err) != nil && (managed || !pulsar.IsForbidden(err)) {
-		return nil, err
+	if managed {
+		all, err := converge.SubscriptionRoles(ctx, c.Cache, c.Name)
+		if pulsar.IgnoreNotFound(err) != nil {
+			return nil, err
+		}
+		found = all.Of(c.Name.Local)
+	} else if c.ShowAll || len(sharers) > 0 {
+		found = c.shownRoles(ctx)
 	}
 	if len(sharers) > 0 {
 		c.warn("it declares none, but %s does, and Pulsar keeps one list for all %s; consumers of other roles than %s are refused here too",
-			sharers[0], c.namesakes(), converge.List(converge.Sorted(slices.Concat(all.Of(c.Name.Local), rolesOf(sharers...)))))
+			sharers[0], c.namesakes(), converge.List(converge.Sorted(slices.Concat(found, rolesOf(sharers...)))))
 	}
-	if found = all.Of(c.Name.Local); !managed {
+	if !managed {
 		return found, nil
 	}
 	return found, c.planRoles(ctx, found)
+}
+
+// shownRoles reads the list for a resource that only shows it, and that is Ready whether or not it can be read.
+func (c *comparison) shownRoles(ctx context.Context) []string {
+	refused := c.Name.InNamespace().String() + " is refused"
+	if c.Cache.Polling() && c.Cache.Knows(refused) {
+		return nil
+	}
+	all, err := converge.SubscriptionRoles(ctx, c.Cache, c.Name)
+	if pulsar.IsForbidden(err) {
+		c.Cache.Learn(refused)
+	} else if pulsar.IgnoreNotFound(err) != nil {
+		return c.mg.Status.AtProvider.Roles // No list would say that the subscription is open.
+	}
+	return all.Of(c.Name.Local)
 }
 
 func (c *comparison) planRoles(ctx context.Context, found []string) error {
@@ -128,19 +145,23 @@ func (s *subscription) updateRoles(ctx context.Context, w *converge.Writer, leav
 	})
 }
 
-// admitRoles adds the declared roles ahead of the subscription, so that it is never open.
-func (s *subscription) admitRoles(ctx context.Context, w *converge.Writer) error {
+// admitRoles adds the declared roles ahead of the subscription, so that it is never open. It returns those that the
+// list lacked, as entries of the record of owned fields.
+func (s *subscription) admitRoles(ctx context.Context, w *converge.Writer) (added policy.Owned, _ error) {
 	if len(s.spec.Roles) == 0 {
-		return nil
+		return nil, nil
 	}
 	seen, _ := converge.SubscriptionRoles(ctx, s.Cache, s.Name) // It only tells whether a write is likely.
 	err := s.rewriteRoles(ctx, w, len(converge.Without(s.spec.Roles, seen.Of(s.Name.Local))) > 0, func(found []string) ([]string, error) {
+		for _, role := range converge.Without(s.spec.Roles, found) {
+			added = append(added, policy.RolesField+"/"+role)
+		}
 		return converge.Sorted(slices.Concat(found, s.spec.Roles)), nil
 	})
 	if err != nil {
-		return fmt.Errorf("%s: %w", policy.RolesField, err)
+		return nil, fmt.Errorf("%s: %w", policy.RolesField, err)
 	}
-	return nil
+	return added, nil
 }
 
 // rewriteRoles reads the list, and writes what wanted makes of it.
@@ -193,11 +214,13 @@ func (s *subscription) sendRoles(ctx context.Context, w *converge.Writer, found,
 
 // requireGone fails if the subscription is back, or if a delete of its topic that stopped half way is to bring it back.
 func (s *subscription) requireGone(ctx context.Context) error {
-	topics, err := s.Scope.Owners(ctx, v1alpha1.TopicKind, s.Name.Parent())
-	for _, mg := range topics {
+	topics, err := s.PeersIfAny(ctx, converge.PeerQuery{Kind: v1alpha1.TopicKind, Matches: func(mg v1alpha1.Resource) bool {
 		saved := mg.(*v1alpha1.Topic).Status.Restore
-		if saved != nil && slices.ContainsFunc(saved.Subscriptions, func(sub v1alpha1.SavedSubscription) bool { return sub.Name == s.Name.Local }) {
-			return converge.Blocked(fmt.Errorf("a delete of Topic %s is under way, and may put the subscription back", mg.GetName()), "Let it finish")
+		return saved != nil && slices.ContainsFunc(saved.Subscriptions, func(sub v1alpha1.SavedSubscription) bool { return sub.Name == s.Name.Local })
+	}})
+	for _, topic := range topics {
+		if topic.Name == s.Name.Parent() {
+			return converge.Blocked(fmt.Errorf("a delete of %s is under way, and may put the subscription back", topic), "Let it finish")
 		}
 	}
 	exists, unread := s.exists(ctx, s.Name)

@@ -137,9 +137,10 @@ func (s *subscription) Observe(ctx context.Context) (converge.Plan, error) {
 func (s *subscription) Create(ctx context.Context, w *converge.Writer) error {
 	start := s.repair(nil)
 	start.Earliest = s.existed || s.spec.Position == "Earliest"
+	var added policy.Owned
 	migrated, err := s.Migrated(ctx)
 	if err == nil {
-		err = s.admitRoles(ctx, w)
+		added, err = s.admitRoles(ctx, w)
 	}
 	switch {
 	case err != nil:
@@ -149,8 +150,10 @@ func (s *subscription) Create(ctx context.Context, w *converge.Writer) error {
 	default:
 		err = s.subscribe(ctx, w, start)
 	}
-	if pulsar.IsRefusal(err) && len(s.spec.Roles) > 0 && s.spec.AdoptionPolicy == v1alpha1.AdoptionFail && !s.WasOwner {
-		// Such a resource now gives up its pin, and with it the record of the roles that it has added.
+	if pulsar.IsRefusal(err) && len(added) > 0 && s.spec.AdoptionPolicy == v1alpha1.AdoptionFail && !s.WasOwner {
+		// Such a resource now gives up its pin, and with it the record of the roles that it has added. Those that were
+		// listed before stay, since they may keep another subscription closed.
+		s.Owned = added
 		_ = s.updateRoles(ctx, w, true)
 	}
 	return err

@@ -65,8 +65,10 @@ func (t *topic) observeShadow(ctx context.Context, exists bool, policies *v1alph
 		t.source = last.ShadowSource
 	default:
 		found, err := sourceOf(ctx, t.Broker, t.Name)
-		// A shadow that has lost the property still lists its source's ledgers.
-		t.source = cmp.Or(found, t.remembered().ShadowSource)
+		// A shadow that has lost the property still lists its source's ledgers. A topic that was missing never was one.
+		if t.source = found; last.Name != "" {
+			t.source = cmp.Or(found, t.remembered().ShadowSource)
+		}
 		if declared != "" && err != nil {
 			problem = fmt.Errorf("properties: %w", err)
 		} else if declared != "" && declared != found {
