@@ -82,6 +82,9 @@ func (s *Subject) appliedDefault(ctx context.Context, row *policy.Row, overridde
 		// A namespace has no applied value to fall back on.
 		row, overridden = row.TopicRow(), true
 	}
+	if row.Unapplied {
+		return "", nil
+	}
 	v, err := cache.PerPoll(ctx, s.Cache, row.Name+Applied, func(ctx context.Context) (policy.Value, error) {
 		log := pulsar.Name{Domain: pulsar.Persistent, Tenant: s.Name.Tenant, Namespace: s.Name.Namespace, Topic: cache.ChangeLog}
 		body, err := s.Cache.Read(ctx, row.ReadPath(log)+Applied)

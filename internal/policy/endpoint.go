@@ -43,7 +43,8 @@ type endpoint struct {
 	AbsentIs404 bool
 	// Since is the first Pulsar version that has the policy, if that is after 3.0.
 	Since string
-	// Unapplied marks a topic policy for which the broker ignores applied=true, and so does not report the inherited value.
+	// Unapplied marks a topic policy that is never read with applied=true. The broker ignores it for most of them. For
+	// quotas, that read puts the broker's defaults among the policies of a namespace that has none.
 	Unapplied bool
 	// Misaddressed marks a write for which the broker decodes the topic's name twice.
 	Misaddressed bool

@@ -61,3 +61,11 @@ func TestEffectivePolicyFollowsTheNearestLevel(t *testing.T) {
 	topic.Edit("reportEffectivePolicies: false")
 	topic.WaitField(effective, "")
 }
+
+func TestReportingTheDefaultQuotaLeavesTheNamespaceWithoutOne(t *testing.T) {
+	t.Parallel()
+	f := withNamespace(t)
+	topic := f.topic("reportEffectivePolicies: true").WaitReady()
+	topic.WaitField("status.atProvider.effective.backlogQuotaLimitSize.source", "broker")
+	f.Expect("namespaces/"+f.Name+"/shop/backlogQuotaMap", "{destination_storage: null, message_age: null}")
+}

@@ -173,17 +173,30 @@ func TestANamespaceFindsTheBrokersDefaultWithoutASuperuser(t *testing.T) {
 	s.admin.Expect("namespaces/"+s.shop+"/retention", "{retentionTimeInMinutes: 1440}")
 }
 
-func TestTopicsThatMayBeOnAnotherClusterCannotBeMeasured(t *testing.T) {
-	s := newScene(t)
-	s.addCluster()
-	// Without the broker's settings, nothing shows that the clusters have configuration stores of their own.
-	proxy := s.proxy()
-	proxy.Inject(func(r *http.Request) testenv.Fault {
+// hideSettings refuses the broker's settings to the guarded config, as Pulsar does to a role that is no superuser.
+func (s *scene) hideSettings() {
+	s.proxy().Inject(func(r *http.Request) testenv.Fault {
 		if strings.HasSuffix(r.URL.Path, "/configuration/runtime") {
 			return testenv.Page(http.StatusForbidden)
 		}
 		return nil
 	})
+}
+
+func TestWeighingAQuotaLeavesTheNamespaceWithoutOne(t *testing.T) {
+	s := newScene(t)
+	s.hideSettings()
+	topic := s.topic("orders", "messageTTL: 7d")
+	topic.Edit("backlogQuotaLimitSize: 1Gi, backlogQuotaRetentionPolicy: consumer_backlog_eviction").WaitReady()
+	topic.Edit("backlogQuotaLimitSize: null, backlogQuotaRetentionPolicy: null").WaitReady()
+	s.admin.Expect("namespaces/"+s.shop+"/backlogQuotaMap", "{destination_storage: null, message_age: null}")
+}
+
+func TestTopicsThatMayBeOnAnotherClusterCannotBeMeasured(t *testing.T) {
+	s := newScene(t)
+	s.addCluster()
+	// Without the broker's settings, nothing shows that the clusters have configuration stores of their own.
+	s.hideSettings()
 	s.admin.Post("namespaces/"+s.shop+"/messageTTL", "86400")
 	namespace := s.namespace("messageTTL: 1d")
 	s.admin.Post("namespaces/"+s.shop+"/replication", fmt.Sprintf(`["standalone", %q]`, s.Name))

@@ -126,6 +126,13 @@ func (t *topic) showEffective(ctx context.Context, plan converge.Plan, seen *v1a
 	if err := cmp.Or(err1, err2, err3, err4); err != nil {
 		return err
 	}
+	// A quota is not read as applied, so its default is known only to a role that can read the broker's settings.
+	settings, _ := t.Cache.Settings(ctx)
+	for name, v := range policy.BrokerDefaults(settings) {
+		if row := policy.Topic.Row(name); row.Unapplied && inherited[row.Fallback().Name] == "" {
+			applied[name] = v
+		}
+	}
 	seen.Effective = policy.Effective(own, global, inherited, applied)
 	return nil
 }
