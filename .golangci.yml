@@ -28,13 +28,21 @@ linters:
         clients-and-policy:
           files: ['**/internal/clients/**', '**/internal/policy/**', '!$test']
           deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/limits, desc: it is a later layer}
+        before-converge:
+          files: ['**/internal/clients/**', '**/internal/policy/**', '**/internal/limits/**', '!$test']
+          deny:
             - {pkg: github.com/provider-pulsar/provider-pulsar/internal/converge, desc: it is a later layer}
         shared:
-          files: ['**/internal/clients/**', '**/internal/policy/**', '**/internal/converge/**', '!$test']
+          files: ['**/internal/clients/**', '**/internal/policy/**', '**/internal/limits/**', '**/internal/converge/**', '!$test']
           deny:
             - {pkg: github.com/provider-pulsar/provider-pulsar/internal/kinds, desc: it is a later layer}
+        before-allow:
+          files: ['**/internal/clients/**', '**/internal/policy/**', '**/internal/limits/**', '**/internal/converge/**', '**/internal/kinds/**', '!$test']
+          deny:
+            - {pkg: github.com/provider-pulsar/provider-pulsar/internal/allow, desc: it is a later layer}
         no-kubernetes:
-          files: ['**/internal/clients/**', '**/internal/policy/**', '**/internal/converge/**', '**/internal/kinds/**', '!$test']
+          files: ['**/internal/clients/**', '**/internal/policy/**', '**/internal/limits/**', '**/internal/converge/**', '**/internal/kinds/**', '**/internal/allow/**', '!$test']
           deny:
             - {pkg: github.com/provider-pulsar/provider-pulsar/internal/controller, desc: it is a later layer}
             - {pkg: github.com/provider-pulsar/provider-pulsar/internal/cli$, desc: it is a later layer}
