@@ -6,11 +6,13 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/apache/pulsar-client-go/pulsar"
 	pulsarlog "github.com/apache/pulsar-client-go/pulsar/log"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -112,6 +114,29 @@ func (m *team) parts(kind string) []*testenv.Object {
 		}
 	}
 	return found
+}
+
+// deleteLateParts ends a race of Crossplane's own. If it is composing an XR that is deleted in the foreground, it applies
+// again the parts that have just gone, and the garbage collector never comes back for those.
+func (m *team) deleteLateParts(kind string) {
+	m.t.Helper()
+	testenv.Eventually(m.t, func() error {
+		all := m.objects()
+		i := slices.IndexFunc(all, func(o unstructured.Unstructured) bool { return o.GetKind() == kind })
+		if i < 0 {
+			return nil
+		}
+		xr := &all[i]
+		if xr.GetDeletionTimestamp() == nil || slices.Contains(xr.GetFinalizers(), "composite.apiextensions.crossplane.io") {
+			return fmt.Errorf("the deletion of %s %s has not reached Crossplane", kind, xr.GetName())
+		}
+		for _, part := range m.objects() {
+			if created := part.GetCreationTimestamp(); metav1.IsControlledBy(&part, xr) && !created.Before(xr.GetDeletionTimestamp()) {
+				testenv.Check(m.t, client.IgnoreNotFound(m.platform.kube.Client.Delete(context.Background(), &part)))
+			}
+		}
+		return nil
+	})
 }
 
 // waitNothingLeft waits until neither Kubernetes nor the broker has anything of the team.
