@@ -114,7 +114,14 @@ func TestWhatIsPublishedDuringASlowCheckHoldsADeletion(t *testing.T) {
 			o.Patch(pause).WaitFor("Synced=False", "ReconcilePaused")
 			var reads atomic.Int64
 			proxy.Inject(func(r *http.Request) testenv.Fault {
-				if strings.HasSuffix(r.URL.Path, c.slow) && reads.Add(1) == c.nth {
+				if !strings.HasSuffix(r.URL.Path, c.slow) {
+					return nil
+				}
+				switch n := reads.Add(1); {
+				case n < c.nth:
+					// A check that is quick is not made again.
+					return testenv.Delay(1200 * time.Millisecond)
+				case n == c.nth:
 					return staleReply(func() { s.admin.Publish(s.orders, 3) })
 				}
 				return nil

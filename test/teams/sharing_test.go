@@ -341,8 +341,9 @@ func TestExclusiveGrantsSparesOnlyWhatAGuestWasGranted(t *testing.T) {
 	s.grant(s.guest, "auditor", "").WaitReady()
 	s.admin.Post(s.path+"/permissions/by-hand", `["produce"]`)
 	s.pinnedTo(s.grant(s.guest, "by-hand", ""), "by-hand").WaitFor("Ready=False", "AlreadyExists")
-	s.host.declare("Namespace", "space", "name: "+s.host.space+", exclusiveGrants: true").WaitReady()
-	s.expectGrants("{auditor: [consume], by-hand: null}")
+	s.host.declare("Namespace", "space", "name: "+s.host.space+", exclusiveGrants: true").WaitReady().WaitEvent("GrantRevoked", "by-hand", "produce")
+	// With the role free, the guest's own Grant goes ahead.
+	s.admin.WaitFor(s.path+"/permissions", "{auditor: [consume], by-hand: [consume]}")
 }
 
 func TestDiffTakesTheEndOfAShareForARisk(t *testing.T) {
