@@ -41,7 +41,8 @@ func (site *Site) Subject(mg v1alpha1.Resource, showAll bool) *Subject {
 // alone is the Scope of a resource with no references and no Secrets, around which nothing changes.
 type alone struct{ Scope }
 
-func (alone) Upcoming(pulsar.Name) policy.Values { return nil }
+func (alone) Upcoming(pulsar.Name) policy.Values               { return nil }
+func (alone) Peers(context.Context, PeerQuery) ([]Peer, error) { return nil, nil }
 
 // Records returns what the metadata store has of each partition of a persistent topic, and nothing for any other
 // site. It loads no topic.

@@ -61,6 +61,8 @@ func (alone) Owners(context.Context, string, pulsar.Name) ([]v1alpha1.Resource, 
 	return nil, nil
 }
 
+func (alone) Peers(context.Context, converge.PeerQuery) ([]converge.Peer, error) { return nil, nil }
+
 // apply runs one write as the provider would, for a resource that stands for a name.
 func (s *scene) apply(mg v1alpha1.Resource, name pulsar.Name, write func(converge.External) func(context.Context, *converge.Writer) error) error {
 	subject := converge.NewSubject(mg, kinds.All, alone{})
