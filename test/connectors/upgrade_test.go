@@ -89,7 +89,7 @@ func (u *upgrade) record(file string) {
 		objects = append(objects, u.Managed(kind, "policies", every.parent+", "+every.cases.Spec()))
 	}
 	u.Object(testenv.APIVersion, "Tenant", "tenant").WaitReady()
-	u.admin.CreateNamespace(u.Name + "/jobs")
+	u.createJobs()
 	for _, o := range objects {
 		if o.IsManaged() {
 			o.WaitReady()
@@ -127,7 +127,6 @@ func (u *upgrade) setUpBroker() {
 		{"PUT", "tenants/$NS", `{"adminRoles": ["team"], "allowedClusters": ["standalone", "$NS"]}`},
 		{"PUT", "namespaces/$NS/shop", `{"replication_clusters": ["standalone"]}`},
 		{"PUT", "namespaces/$NS/idle"},
-		{"PUT", "namespaces/$NS/jobs"},
 		{"PUT", "namespaces/$NS/policies"},
 		{"POST", "namespaces/$NS/idle/inactiveTopicPolicies", `{"deleteWhileInactive": true, "maxInactiveDurationSeconds": 86400, "inactiveTopicDeleteMode": "delete_when_no_subscriptions"}`},
 		{"PUT", "persistent/$NS/idle/protected"},
@@ -143,6 +142,7 @@ func (u *upgrade) setUpBroker() {
 	} {
 		u.admin.Call(call[0], u.expand(call[1]), u.expand(call[2]))
 	}
+	u.createJobs()
 	for kind, config := range map[string]string{
 		"Sink":     `{"archive": "builtin://test", "inputs": ["persistent://$NS/jobs/in"], "cleanupSubscription": false, "configs": {"table": "orders", "password": "not-a-real-password"}}`,
 		"Source":   `{"archive": "builtin://test", "topicName": "persistent://$NS/jobs/out", "configs": {"table": "orders"}, "parallelism": 2}`,
@@ -156,6 +156,14 @@ func (u *upgrade) setUpBroker() {
 	for kind, instances := range map[string]int{"Sink": 1, "Source": 2, "Function": 1} {
 		u.admin.WaitFor(u.job(kind)+"/status", fmt.Sprint("numRunning: ", instances))
 	}
+}
+
+// createJobs makes the namespace that no resource declares, and the input of the Sink and the Function. Without a
+// schema there, a Sink that subscribed first would keep the Function from adding its own.
+func (u *upgrade) createJobs() {
+	u.admin.CreateNamespace(u.Name + "/jobs")
+	u.admin.Call("PUT", u.expand("persistent/$NS/jobs/in"), "")
+	u.admin.Call("POST", u.expand("schemas/$NS/jobs/in/schema"), `{"type": "STRING", "schema": "", "properties": {}}`)
 }
 
 func (u *upgrade) job(kind string) string {
