@@ -22,7 +22,7 @@ func TestReleasedMetricsAreKept(t *testing.T) {
 }
 
 var (
-	// The metrics that docs/operating.md names. The rest change with Go and controller-runtime.
+	// The metrics that docs/monitoring.md names. The rest change with Go and controller-runtime.
 	promised = regexp.MustCompile(`(?m)^# TYPE (provider_pulsar_\w+|crossplane_\w+|controller_runtime_reconcile_total|workqueue_depth) (\w+)\n(.*)`)
 	label    = regexp.MustCompile(`[{,](\w+)="`)
 )
