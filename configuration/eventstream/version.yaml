@@ -4,6 +4,7 @@ referenceable: true
 additionalPrinterColumns:
   - {name: TOPIC, type: string, jsonPath: .status.topic}
   - {name: COLLECTING-BACKLOG, type: string, jsonPath: .status.collectingBacklog}
+  - {name: MESSAGE, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="PartsReady")].message'}
 schema:
   openAPIV3Schema:
     type: object

@@ -4,6 +4,7 @@ referenceable: true
 additionalPrinterColumns:
   - {name: TOPIC, type: string, jsonPath: .spec.topic}
   - {name: SUBSCRIPTION, type: string, jsonPath: .status.subscription}
+  - {name: MESSAGE, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="PartsReady")].message'}
 schema:
   openAPIV3Schema:
     type: object

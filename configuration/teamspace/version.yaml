@@ -4,6 +4,7 @@ referenceable: true
 additionalPrinterColumns:
   - {name: PULSAR-NAMESPACE, type: string, jsonPath: .status.namespace}
   - {name: TIER, type: string, jsonPath: .spec.tier}
+  - {name: MESSAGE, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="PartsReady")].message'}
 schema:
   openAPIV3Schema:
     type: object
