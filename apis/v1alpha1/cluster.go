@@ -134,6 +134,9 @@ type ClusterStatus struct {
 	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
+	// The resourceVersion of each Secret key when the broker last agreed with it. It tells a rotation from drift.
+	// +optional
+	SecretVersions SecretVersions `json:"secretVersions,omitempty"`
 	// What the broker holds.
 	// +optional
 	AtProvider ClusterObservation `json:"atProvider,omitzero"`
@@ -149,6 +152,7 @@ type ClusterStatus struct {
 // +kubebuilder:printcolumn:name="PULSAR-NAME",type=string,JSONPath=`.status.pin.name`
 // +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=`.status.conditions[?(@.type=='Ready')].reason`
 // +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="MESSAGE",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=='Ready')].message`
 type Cluster struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -184,5 +188,8 @@ func (mg *Cluster) GetPin() *Pin { return mg.Status.Pin }
 
 // SetPin implements Resource.
 func (mg *Cluster) SetPin(pin *Pin) { mg.Status.Pin = pin }
+
+// SecretVersions implements SecretReader.
+func (mg *Cluster) SecretVersions() *SecretVersions { return &mg.Status.SecretVersions }
 
 func init() { register(&Cluster{}, &ClusterList{}) }

@@ -56,7 +56,7 @@ type ProviderConfigStatus struct {
 // A ProviderConfigUsage says that a managed resource uses a config of either kind.
 //
 // +kubebuilder:object:root=true
-// +kubebuilder:resource:scope=Namespaced,categories={crossplane,provider,pulsar}
+// +kubebuilder:resource:scope=Namespaced,categories={crossplane,provider}
 // +kubebuilder:printcolumn:name="CONFIG-KIND",type=string,JSONPath=`.providerConfigRef.kind`
 // +kubebuilder:printcolumn:name="CONFIG-NAME",type=string,JSONPath=`.providerConfigRef.name`
 // +kubebuilder:printcolumn:name="RESOURCE-KIND",type=string,JSONPath=`.resourceRef.kind`

@@ -128,6 +128,9 @@ type FunctionStatus struct {
 	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
+	// The resourceVersion of each Secret key when the broker last agreed with it. It tells a rotation from drift.
+	// +optional
+	SecretVersions SecretVersions `json:"secretVersions,omitempty"`
 	// What the broker holds.
 	// +optional
 	AtProvider FunctionObservation `json:"atProvider,omitzero"`
@@ -144,6 +147,7 @@ type FunctionStatus struct {
 // +kubebuilder:printcolumn:name="RUNNING",type=integer,JSONPath=`.status.atProvider.numRunning`
 // +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=`.status.conditions[?(@.type=='Ready')].reason`
 // +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="MESSAGE",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=='Ready')].message`
 type Function struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -179,5 +183,8 @@ func (mg *Function) GetPin() *Pin { return mg.Status.Pin }
 
 // SetPin implements Resource.
 func (mg *Function) SetPin(pin *Pin) { mg.Status.Pin = pin }
+
+// SecretVersions implements SecretReader.
+func (mg *Function) SecretVersions() *SecretVersions { return &mg.Status.SecretVersions }
 
 func init() { register(&Function{}, &FunctionList{}) }

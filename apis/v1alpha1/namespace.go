@@ -83,6 +83,9 @@ type NamespaceStatus struct {
 	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
+	// The resourceVersion of each Secret key when the broker last agreed with it. It tells a rotation from drift.
+	// +optional
+	SecretVersions SecretVersions `json:"secretVersions,omitempty"`
 	// What the broker holds.
 	// +optional
 	AtProvider NamespaceObservation `json:"atProvider,omitzero"`
@@ -98,6 +101,7 @@ type NamespaceStatus struct {
 // +kubebuilder:printcolumn:name="PULSAR-NAME",type=string,JSONPath=`.status.pin.name`
 // +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=`.status.conditions[?(@.type=='Ready')].reason`
 // +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="MESSAGE",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=='Ready')].message`
 type Namespace struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -134,5 +138,8 @@ func (mg *Namespace) GetPin() *Pin { return mg.Status.Pin }
 
 // SetPin implements Resource.
 func (mg *Namespace) SetPin(pin *Pin) { mg.Status.Pin = pin }
+
+// SecretVersions implements SecretReader.
+func (mg *Namespace) SecretVersions() *SecretVersions { return &mg.Status.SecretVersions }
 
 func init() { register(&Namespace{}, &NamespaceList{}) }

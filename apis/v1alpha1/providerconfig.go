@@ -81,7 +81,9 @@ type TLS struct {
 // +kubebuilder:printcolumn:name="URL",type=string,JSONPath=`.spec.webServiceURL`
 // +kubebuilder:printcolumn:name="VERSION",type=string,JSONPath=`.status.brokerVersion`
 // +kubebuilder:printcolumn:name="USERS",type=integer,JSONPath=`.status.users`
+// +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=`.status.conditions[?(@.type=='Ready')].reason`
 // +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="MESSAGE",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=='Ready')].message`
 type ProviderConfig struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`

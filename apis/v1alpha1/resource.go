@@ -97,6 +97,17 @@ type Pin struct {
 	ReadThrough string `json:"readThrough,omitempty"`
 }
 
+// SecretVersions maps "name/key" of a Secret to the Secret's resourceVersion. Unlike a digest, that says nothing of the value.
+type SecretVersions map[string]string
+
+// A SecretReader is a Resource that can take values from Secrets.
+//
+// +kubebuilder:object:generate=false
+type SecretReader interface {
+	// SecretVersions points to status.secretVersions.
+	SecretVersions() *SecretVersions
+}
+
 // AdoptionPolicy says what to do if the external resource exists before the managed resource does.
 //
 // +kubebuilder:validation:Enum=Adopt;Fail

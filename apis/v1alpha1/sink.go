@@ -76,6 +76,9 @@ type SinkStatus struct {
 	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
+	// The resourceVersion of each Secret key when the broker last agreed with it. It tells a rotation from drift.
+	// +optional
+	SecretVersions SecretVersions `json:"secretVersions,omitempty"`
 	// What the broker holds.
 	// +optional
 	AtProvider SinkObservation `json:"atProvider,omitzero"`
@@ -92,6 +95,7 @@ type SinkStatus struct {
 // +kubebuilder:printcolumn:name="RUNNING",type=integer,JSONPath=`.status.atProvider.numRunning`
 // +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=`.status.conditions[?(@.type=='Ready')].reason`
 // +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="MESSAGE",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=='Ready')].message`
 type Sink struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -125,5 +129,8 @@ func (mg *Sink) GetPin() *Pin { return mg.Status.Pin }
 
 // SetPin implements Resource.
 func (mg *Sink) SetPin(pin *Pin) { mg.Status.Pin = pin }
+
+// SecretVersions implements SecretReader.
+func (mg *Sink) SecretVersions() *SecretVersions { return &mg.Status.SecretVersions }
 
 func init() { register(&Sink{}, &SinkList{}) }

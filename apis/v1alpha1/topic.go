@@ -136,6 +136,9 @@ type TopicStatus struct {
 	// The Pulsar name and cluster that this resource is bound to.
 	// +optional
 	Pin *Pin `json:"pin,omitempty"`
+	// The resourceVersion of each Secret key when the broker last agreed with it. It tells a rotation from drift.
+	// +optional
+	SecretVersions SecretVersions `json:"secretVersions,omitempty"`
 	// What the broker holds.
 	// +optional
 	AtProvider TopicObservation `json:"atProvider,omitzero"`
@@ -158,6 +161,7 @@ type TopicStatus struct {
 // +kubebuilder:printcolumn:name="PARTITIONS",type=integer,JSONPath=`.status.atProvider.partitions`
 // +kubebuilder:printcolumn:name="REASON",type=string,JSONPath=`.status.conditions[?(@.type=='Ready')].reason`
 // +kubebuilder:printcolumn:name="AGE",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="MESSAGE",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=='Ready')].message`
 type Topic struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -191,6 +195,9 @@ func (mg *Topic) GetPin() *Pin { return mg.Status.Pin }
 
 // SetPin implements Resource.
 func (mg *Topic) SetPin(pin *Pin) { mg.Status.Pin = pin }
+
+// SecretVersions implements SecretReader.
+func (mg *Topic) SecretVersions() *SecretVersions { return &mg.Status.SecretVersions }
 
 // GetSize returns the partitions that the topic was last seen with, and those that are reserved for it.
 // One that is not partitioned has the size 1, and one that was never seen 0.

@@ -36,6 +36,10 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: AGE
       type: date
+    - jsonPath: .status.conditions[?(@.type=='Ready')].message
+      name: MESSAGE
+      priority: 1
+      type: string
     name: v1alpha1
     schema:
       openAPIV3Schema:
@@ -1778,6 +1782,12 @@ spec:
                 required:
                 - cluster
                 - name
+                type: object
+              secretVersions:
+                additionalProperties:
+                  type: string
+                description: The resourceVersion of each Secret key when the broker
+                  last agreed with it. It tells a rotation from drift.
                 type: object
             type: object
         required:

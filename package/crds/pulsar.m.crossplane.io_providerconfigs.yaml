@@ -33,9 +33,16 @@ spec:
     - jsonPath: .status.users
       name: USERS
       type: integer
+    - jsonPath: .status.conditions[?(@.type=='Ready')].reason
+      name: REASON
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: AGE
       type: date
+    - jsonPath: .status.conditions[?(@.type=='Ready')].message
+      name: MESSAGE
+      priority: 1
+      type: string
     name: v1alpha1
     schema:
       openAPIV3Schema:

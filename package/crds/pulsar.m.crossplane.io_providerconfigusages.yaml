@@ -11,7 +11,6 @@ spec:
     categories:
     - crossplane
     - provider
-    - pulsar
     kind: ProviderConfigUsage
     listKind: ProviderConfigUsageList
     plural: providerconfigusages

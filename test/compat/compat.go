@@ -78,6 +78,12 @@ func (was Item) breaks(now Item) (found []string) {
 	return found
 }
 
+// intended are the breaks that the next release makes on purpose.
+var intended = []string{
+	// With a row for each usage, kubectl get pulsar listed every resource twice.
+	"ProviderConfigUsage no longer has pulsar",
+}
+
 // Check returns an error if the current surface breaks the baseline in a file of testdata.
 func Check(t testenv.T, file string, current Surface) error {
 	t.Helper()
@@ -92,7 +98,8 @@ func Check(t testenv.T, file string, current Surface) error {
 	if len(released) == 0 {
 		t.Fatalf("the baseline %s is empty", file)
 	}
-	if found := Breaks(released, current); found != nil {
+	found := slices.DeleteFunc(Breaks(released, current), func(change string) bool { return slices.Contains(intended, change) })
+	if len(found) > 0 {
 		return fmt.Errorf("users of the last release would break:\n  %s", strings.Join(found, "\n  "))
 	}
 	return nil
