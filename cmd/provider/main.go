@@ -2,24 +2,21 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
-	"strconv"
-	"time"
 
-	"github.com/alecthomas/kong"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
 	corev1 "k8s.io/api/core/v1"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
@@ -29,52 +26,25 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/version"
 )
 
-type flags struct {
-	Poll             time.Duration `default:"1m" help:"How often each resource is checked for drift."`
-	FullRead         time.Duration `default:"1h" help:"How often, at least, each policy is read although nothing suggests that it has changed."`
-	MaxReconcileRate int           `default:"10" help:"How many resources of a kind are reconciled at once on one Pulsar cluster."`
-
-	RiskyChangeDelay time.Duration `default:"5s" help:"How long a change that could lose messages waits for edits of related resources."`
-
-	MaxAdminRate     float64       `default:"1000" help:"The most admin calls a second on one config."`
-	MaxAdminInFlight int           `default:"16" help:"The most admin calls at once on one config."`
-	AdminTimeout     time.Duration `default:"30s" help:"The deadline of one admin call."`
-
-	LeaderElection          bool   `short:"l" env:"LEADER_ELECTION" default:"${inPod}" help:"Run only while holding a lease, so that two replicas never write at once. It is on by default in a pod."`
-	LeaderElectionNamespace string `env:"POD_NAMESPACE" help:"The Kubernetes namespace of the lease. The default is the pod's."`
-	MetricsBindAddress      string `default:":8080" help:"Where to serve metrics. 0 is off."`
-	HealthProbeBindAddress  string `default:":8081" help:"Where to serve /healthz and /readyz. 0 is off."`
-	PprofBindAddress        string `default:"0" help:"Where to serve Go's profiles, which ask for no credentials. 0 is off."`
-
-	Debug   bool             `short:"d" help:"Log every reconcile."`
-	Version kong.VersionFlag `help:"Print the version."`
-}
-
-// Validate is called by kong.
-func (f *flags) Validate() error {
-	if f.Poll <= 0 || f.FullRead <= 0 || f.MaxReconcileRate <= 0 || f.MaxAdminRate <= 0 || f.MaxAdminInFlight <= 0 || f.AdminTimeout <= 0 {
-		return errors.New("--poll, --full-read, --admin-timeout and the --max flags must be above 0")
-	}
-	return nil
-}
-
 func main() {
-	// Even one replica overlaps with the next during a rolling update. The kubelet sets the first variable, and Crossplane the second.
-	inPod := os.Getenv("KUBERNETES_SERVICE_HOST") != "" || os.Getenv("POD_NAMESPACE") != ""
 	var f flags
-	cli := kong.Parse(&f, kong.Name("provider"), kong.Description("The Crossplane provider for Apache Pulsar."), kong.Vars{"version": version.Version, "inPod": strconv.FormatBool(inPod)})
-	cli.FatalIfErrorf(run(f))
+	parser := newParser(&f)
+	parsed, err := parser.Parse(os.Args[1:])
+	parser.FatalIfErrorf(err)
+
+	log := setUpLog(f.Debug)
+	log.Info("Starting", "version", version.Version, "poll", f.Poll.String(), "fullRead", f.fullRead().String(), "leaderElection", f.LeaderElection)
+	f.warn(log, parsed)
+	parser.FatalIfErrorf(run(f, log))
+	log.Info("Stopped")
 }
 
-func run(f flags) error {
-	logger := zap.New(zap.UseDevMode(f.Debug))
-	ctrl.SetLogger(logger)
-	klog.SetLogger(logger)
-
+func run(f flags, log *slog.Logger) error {
 	kube, err := ctrl.GetConfig()
 	if err != nil {
 		return fmt.Errorf("cannot find the API server; set KUBECONFIG: %w", err)
 	}
+	kube.WarningHandlerWithContext = &apiWarnings{log: log}
 	scheme := runtime.NewScheme()
 	if err := errors.Join(corev1.AddToScheme(scheme), extv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return err
@@ -104,9 +74,11 @@ func run(f flags) error {
 	err = errors.Join(
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("ping", healthz.Ping),
+		// The manager runs this once it has the lease, or at once if it needs none.
+		mgr.Add(manager.RunnableFunc(func(context.Context) error { log.Info("Leading"); return nil })),
 		controller.Setup(mgr, controller.Options{
-			Log: logging.NewLogrLogger(logger), Poll: f.Poll, FullRead: f.FullRead, Concurrency: f.MaxReconcileRate,
-			RiskyChangeDelay: f.RiskyChangeDelay, Lease: lease,
+			Log: log, Poll: f.Poll, FullRead: f.fullRead(), Concurrency: f.MaxReconcileRate,
+			RiskyChangeDelay: f.RiskyChangeDelay, StateMetricsPoll: f.PollStateMetric, Lease: lease,
 			Limits: clients.Limits{Rate: f.MaxAdminRate, InFlight: f.MaxAdminInFlight, Timeout: f.AdminTimeout},
 		}),
 	)

@@ -163,7 +163,10 @@ func (t *transport) send(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	start, status := time.Now(), 0
-	defer func() { observe(req.Method, status, time.Since(start)) }()
+	defer func() {
+		observe(req.Method, status, time.Since(start))
+		pulsar.TellWitness(req, status)
+	}()
 
 	sockets, bearer := t.credentials(req.Context())
 	resp, err := sockets.RoundTrip(req)

@@ -4,12 +4,14 @@ package controller
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"time"
 
 	xpcontroller "github.com/crossplane/crossplane-runtime/v2/pkg/controller"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
+	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/utils/clock"
@@ -28,12 +30,15 @@ import (
 
 // Options are the provider's settings.
 type Options struct {
-	Log            logging.Logger
+	// Log gets the audit trail, and at the debug level every reconcile.
+	Log            *slog.Logger
 	Poll, FullRead time.Duration
 	Concurrency    int
 	Limits         clients.Limits
 	// RiskyChangeDelay is how long a change that could lose messages waits for related edits.
 	RiskyChangeDelay time.Duration
+	// StateMetricsPoll is how often the resources are counted for metrics.
+	StateMetricsPoll time.Duration
 	// Lease is nil without leader election.
 	Lease *Lease
 }
@@ -41,14 +46,15 @@ type Options struct {
 // Setup starts the controllers of the configs, and that of each managed kind once its CRD is there.
 // With safe-start, any of them may never be.
 func Setup(mgr ctrl.Manager, o Options) error {
+	log := logging.NewLogrLogger(logr.FromSlogHandler(o.Log.Handler()))
 	env := &managed.Env{
-		Manager: mgr, Log: o.Log, Concurrency: o.Concurrency, Metrics: managed.NewMetrics(metrics.Registry),
+		Manager: mgr, Log: log, Trail: o.Log, Concurrency: o.Concurrency, Metrics: managed.NewMetrics(metrics.Registry, o.StateMetricsPoll),
 		Cache: &cache.Cache{Poll: o.Poll, FullRead: o.FullRead, Clock: clock.RealClock{}},
 		Order: &converge.Order{Delay: o.RiskyChangeDelay, Clock: clock.RealClock{}},
 		Leads: func() bool { return o.Lease == nil || o.Lease.Held() },
 	}
 	var err error
-	if env.Configs, err = config.Setup(mgr, config.Options{Poll: o.Poll, Limits: o.Limits, Log: o.Log, Changed: env.ConfigChanged}); err != nil {
+	if env.Configs, err = config.Setup(mgr, config.Options{Poll: o.Poll, Limits: o.Limits, Log: log, Trail: o.Log, Changed: env.ConfigChanged}); err != nil {
 		return err
 	}
 	metrics.Registry.MustRegister(clients.Collectors()...)
@@ -80,5 +86,5 @@ func Setup(mgr ctrl.Manager, o Options) error {
 			return err
 		}
 	}
-	return customresourcesgate.Setup(mgr, xpcontroller.Options{Logger: o.Log, Gate: crds, Groups: []string{v1alpha1.Group}})
+	return customresourcesgate.Setup(mgr, xpcontroller.Options{Logger: log, Gate: crds, Groups: []string{v1alpha1.Group}})
 }

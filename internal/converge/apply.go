@@ -31,6 +31,8 @@ type Applier struct {
 	AwaitTurn func(ctx context.Context, stage Stage, c Change) error
 	// Replan compares the resource with the broker again, and stores the new plan's record of owned fields.
 	Replan func(ctx context.Context) (Plan, error)
+	// Log, if set, is told of each write as soon as it is over.
+	Log func(Write)
 
 	// holds has those that this reconcile has found.
 	holds []*Hold
@@ -62,12 +64,12 @@ var ErrMoot = errors.New("the change is not needed after all")
 // Apply makes a plan's changes, and compares again until none is left. One that fails does not hold back the others.
 func (a *Applier) Apply(ctx context.Context, plan Plan) (o Outcome) {
 	s := a.Subject
-	w := &Writer{Client: a.Client, cache: s.Cache, locks: a.Locks, awaitTurn: a.AwaitTurn}
+	w := &Writer{Client: a.Client, cache: s.Cache, locks: a.Locks, awaitTurn: a.AwaitTurn, log: a.Log}
 	if !plan.Exists {
 		// Creating and deleting are one change each, and leave nothing to compare here.
 		err := s.WithinLimits(ctx, plan.Changes[0].Asks)
 		if err == nil {
-			err = plan.Changes[0].Apply(pulsar.WithFence(ctx, a.NewFence()), w)
+			err = a.write(ctx, w, plan.Changes[0])
 		}
 		if err != nil {
 			o.Failed = []error{err}
@@ -148,7 +150,7 @@ func (a *Applier) round(ctx context.Context, w *Writer, plan Plan, o *Outcome) (
 		for _, c := range changes {
 			err := a.admit(ctx, stage, c, o)
 			if err == nil {
-				err = a.Attempts.try(c, func() error { return c.Apply(pulsar.WithFence(ctx, a.NewFence()), w) })
+				err = a.Attempts.try(c, func() error { return a.write(ctx, w, c) })
 				if why := Reason(err); why == v1alpha1.ReasonBrokerUnreachable || why == v1alpha1.ReasonBrokerError {
 					o.Unsure = append(o.Unsure, c)
 				}
@@ -173,6 +175,11 @@ func (a *Applier) round(ctx context.Context, w *Writer, plan Plan, o *Outcome) (
 		}
 	}
 	return progressed
+}
+
+// write makes one change behind its fence.
+func (a *Applier) write(ctx context.Context, w *Writer, c Change) error {
+	return w.run(pulsar.WithFence(ctx, a.NewFence()), a.Subject.Name, c)
 }
 
 // ErrFenced is in the error of a write that was not sent, because this process or its spec is out of date.

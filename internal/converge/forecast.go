@@ -100,7 +100,7 @@ func (s *Subject) ForeseeDeletion(ctx context.Context, external External) error 
 	refuse := func(context.Context) error { return pulsar.ErrReadOnly }
 	s.Checkpoint = refuse
 	applier := Applier{Subject: s, Client: s.Direct.ReadOnly(), Locks: &Locks{}, NewFence: func() pulsar.Fence { return refuse }}
-	if err := applier.Apply(ctx, PlanOf(external.Delete)).Err(); !errors.Is(err, pulsar.ErrReadOnly) {
+	if err := applier.Apply(ctx, PlanOf(ActionDelete, external.Delete)).Err(); !errors.Is(err, pulsar.ErrReadOnly) {
 		return err
 	}
 	return nil

@@ -3,6 +3,7 @@ package converge
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/provider-pulsar/provider-pulsar/apis/v1alpha1"
 	"github.com/provider-pulsar/provider-pulsar/internal/limits"
@@ -39,7 +40,14 @@ func ConfirmedFields(mg v1alpha1.Resource) (confirmed policy.Owned) {
 
 // Creation returns the plan that creates what this plan has found missing, given its Create method.
 func (p Plan) Creation(create func(context.Context, *Writer) error) Plan {
-	return Plan{Changes: []Change{{Apply: create, Asks: p.CreationAsks}}}
+	var settings []string
+	for _, c := range p.Changes {
+		// Each policy is a change of the next plan.
+		if c.Policy == nil {
+			settings = append(settings, c.Field+": "+c.Wanted)
+		}
+	}
+	return Plan{Changes: []Change{{Action: ActionCreate, Wanted: strings.Join(settings, "; "), Apply: create, Asks: p.CreationAsks}}}
 }
 
 // noteAsks says what each change of a declared policy asks for. An un-set asks for nothing.

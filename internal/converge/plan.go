@@ -36,13 +36,14 @@ type Plan struct {
 // Settled reports whether the broker agrees with the spec.
 func (p Plan) Settled() bool { return p.Exists && len(p.Changes) == 0 && len(p.Problems) == 0 }
 
-// PlanOf returns the plan that creates or deletes an external resource, given its Create or Delete method.
-func PlanOf(write func(context.Context, *Writer) error) Plan {
-	return Plan{Changes: []Change{{Apply: write}}}
+// PlanOf returns the plan that acts on a whole external resource, given a method such as its Delete.
+func PlanOf(action Action, write func(context.Context, *Writer) error) Plan {
+	return Plan{Changes: []Change{{Action: action, Apply: write}}}
 }
 
 // A Change is one difference, and the way to fix it.
 type Change struct {
+	Action Action
 	// Field names the field in the spec, and is empty if the whole external resource is created or deleted.
 	// It labels a metric, so it holds no text of the user's.
 	Field string
@@ -61,6 +62,8 @@ type Change struct {
 	Revokes bool
 	// Rotation is true if the change passes on a new credential. That is no drift, although the spec is the same.
 	Rotation bool
+	// FromSecrets is true if only values from Secrets differ. That is a rotation too, if one of the Secrets has changed.
+	FromSecrets bool
 	// Asks is what the change asks of the limits.
 	Asks limits.Ask
 	// Check, if set, says without writing why the broker would refuse the change, once the resource has the policies in made.

@@ -36,7 +36,10 @@ func (c *Comparison) Change(change policy.Change) Change {
 		}
 		return c.Explain(change.Row, c.Name, err)
 	}
-	return Change{Field: change.Row.Label(), Found: found, Wanted: wanted, Danger: change.Danger(), Policy: &change, Check: check, Apply: apply}
+	return Change{
+		Field: change.Row.Label(), Found: found, Wanted: wanted, Danger: change.Danger(), FromSecrets: change.FromSecrets(c.Spec),
+		Policy: &change, Check: check, Apply: apply,
+	}
 }
 
 func (c *Comparison) write(ctx context.Context, w *Writer, change policy.Change) error {

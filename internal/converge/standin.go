@@ -18,7 +18,7 @@ func (s *Subject) DeleteAs(ctx context.Context, w *Writer, standIn v1alpha1.Reso
 	standIn.SetNamespace(s.Resource.GetNamespace())
 	its := NewSubject(standIn, s.Kinds, s.Scope)
 	its.Name, its.Broker, its.Checkpoint = name, s.Broker, func(context.Context) error { return nil }
-	return its.Kind().Bind(its).Delete(ctx, w)
+	return w.run(ctx, name, Change{Action: ActionDelete, Apply: its.Kind().Bind(its).Delete})
 }
 
 // WaitsForGuard reports whether a deleted resource is past its deletionDelay, and says that a lower deletionGuard would let it go.

@@ -20,6 +20,9 @@ type Writer struct {
 	cache     *cache.Reader
 	locks     *Locks
 	awaitTurn func(context.Context, Stage, Change) error
+	log       func(Write)
+	// logged counts the calls of log.
+	logged int
 }
 
 // AwaitTurn is for a delete that discards messages. It fails while an edit of a related resource may yet keep them.

@@ -61,6 +61,18 @@ func OffloadSecrets(p *api.OffloadPolicies) map[string]xpv2.LocalSecretKeySelect
 	return refs
 }
 
+// FromSecrets reports whether a change sets only members that a spec fills from Secrets.
+func (c Change) FromSecrets(s Spec) bool {
+	if c.Row.Name != OffloadRow || len(c.dropped()) > 0 {
+		return false
+	}
+	others := decode[members](c.Wanted)
+	for key := range OffloadSecrets(s.OffloadPolicies) {
+		delete(others, key)
+	}
+	return len(others) == 0
+}
+
 var offload = Row{
 	Name: OffloadRow, Fields: []string{OffloadRow}, keyed: true,
 	want: func(s Spec) (Value, error) {

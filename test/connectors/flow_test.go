@@ -34,7 +34,7 @@ func TestMessagesFlowFromSourceThroughFunctionToSink(t *testing.T) {
 	function.Edit("userConfig: {suffix: -b}").WaitReady()
 	s.Secret("sink", map[string]string{"prefix": testenv.Secret("second-secret:")})
 	s.admin.WaitFor(s.path("Sink"), `{configs: {prefix: "second-secret:"}}`)
-	sink.Reconcile(1).WaitReady()
+	stack.Provider.ExpectRotation(sink, "configs")
 	source.Edit("configs: {count: 3}").WaitReady()
 	waitLines(t, file, "second-secret:m2-b")
 

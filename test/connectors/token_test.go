@@ -89,11 +89,7 @@ func TestInstancesGetTheirOwnTokenAndItsSuccessors(t *testing.T) {
 			s.Secret("runs-as", map[string]string{"token": second})
 			s.expectTokens(o, kind, first, second)
 			o.WaitEvent("UpdatedExternalResource", "the token in Secret runs-as")
-			for _, event := range o.Events() {
-				if event.Reason == "DriftRepaired" {
-					t.Errorf("the rotation was reported as drift: %s", event.Message)
-				}
-			}
+			stack.Provider.ExpectRotation(o, "tokenSecretRef")
 
 			t.Log("One update carries an edit and the removal of the field.")
 			o.Edit("tokenSecretRef: null, " + configs + ": {a: 1}")

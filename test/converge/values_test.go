@@ -2,6 +2,7 @@ package converge_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
@@ -131,7 +132,14 @@ func TestOffloadCredentialsFollowTheirSecret(t *testing.T) {
 			id, secret := testenv.Secret(testenv.UniqueName()), testenv.Secret(testenv.UniqueName())
 			f.Secret("s3", map[string]string{"id": id, "secret": secret})
 			f.WaitFor(base+"/offloadPolicies", "{s3ManagedLedgerOffloadCredentialId: "+id+", s3ManagedLedgerOffloadCredentialSecret: "+secret+"}")
+			o.WaitReady()
 		}
+		stack.Provider.ExpectRotation(o, "offloadPolicies")
+
+		stored := f.Get(base + "/offloadPolicies")
+		f.Post(base+"/offloadPolicies", strings.Replace(stored, `CredentialSecret":"`, `CredentialSecret":"by-hand-`, 1))
+		o.WaitEvent(driftEvent, "offloadPolicies")
+		f.Expect(base+"/offloadPolicies", stored)
 		f.expectAtRest(o.WaitReady())
 	})
 }

@@ -64,18 +64,18 @@ func (alone) Owners(context.Context, string, pulsar.Name) ([]v1alpha1.Resource, 
 func (alone) Peers(context.Context, converge.PeerQuery) ([]converge.Peer, error) { return nil, nil }
 
 // apply runs one write as the provider would, for a resource that stands for a name.
-func (s *scene) apply(mg v1alpha1.Resource, name pulsar.Name, write func(converge.External) func(context.Context, *converge.Writer) error) error {
+func (s *scene) apply(mg v1alpha1.Resource, name pulsar.Name, action converge.Action, write func(converge.External) func(context.Context, *converge.Writer) error) error {
 	subject := converge.NewSubject(mg, kinds.All, alone{})
 	subject.Name, subject.Checkpoint = name, func(context.Context) error { return nil }
 	subject.Broker = converge.Broker{
 		Cache: cache.ForOneRun().Reader("", s.client, name), Direct: s.client.Direct, Release: pulsar.Release(testenv.PulsarVersion()),
 	}
 	applier := converge.Applier{Subject: subject, Client: s.client, Locks: &s.locks, NewFence: func() pulsar.Fence { return nil }}
-	return applier.Apply(s.t.Context(), converge.PlanOf(write(subject.Kind().Bind(subject)))).Err()
+	return applier.Apply(s.t.Context(), converge.PlanOf(action, write(subject.Kind().Bind(subject)))).Err()
 }
 
 func (s *scene) delete(mg v1alpha1.Resource, name pulsar.Name) error {
-	return s.apply(mg, name, func(e converge.External) func(context.Context, *converge.Writer) error { return e.Delete })
+	return s.apply(mg, name, converge.ActionDelete, func(e converge.External) func(context.Context, *converge.Writer) error { return e.Delete })
 }
 
 func (s *scene) deleteTopic(g v1alpha1.DeletionGuard) error {
@@ -243,7 +243,7 @@ func TestWhatIsPublishedWhileADeleteWaitsForItsLockHoldsTheTopic(t *testing.T) {
 		<-locked
 		deleted <- s.deleteTopic("")
 	}()
-	testenv.Check(t, s.apply(&v1alpha1.Topic{}, s.topic, func(converge.External) func(context.Context, *converge.Writer) error {
+	testenv.Check(t, s.apply(&v1alpha1.Topic{}, s.topic, converge.ActionRestore, func(converge.External) func(context.Context, *converge.Writer) error {
 		return func(ctx context.Context, w *converge.Writer) error {
 			return w.Locked(ctx, s.topic, func() error {
 				close(locked)

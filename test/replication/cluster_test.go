@@ -1,6 +1,7 @@
 package replication_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
@@ -30,6 +31,17 @@ func TestClusterSettingsAreStoredAndRemovedOnesAreUnset(t *testing.T) {
 	secret["auth"] = testenv.Secret("token:second-token")
 	ns.Secret("s", secret)
 	admin.WaitFor(path, `{authenticationParameters: "token:second-token", brokerClientTlsKeyStorePassword: keys-password}`)
+	stack.Provider.ExpectRotation(cluster, "authenticationParameters")
+	repairs := func() float64 {
+		return stack.Provider.Metric(t, "provider_pulsar_drift_repairs_total", `policy="authenticationParameters"`)
+	}
+	if n := repairs(); n != 0 {
+		t.Errorf("the rotation counts as %.0f repairs", n)
+	}
+	admin.Post(path, strings.Replace(admin.Get(path), "second-token", "by-hand", 1))
+	if cluster.WaitEvent("DriftRepaired", "authenticationParameters"); repairs() != 1 {
+		t.Errorf("a credential that was changed by hand counts as %.0f repairs", repairs())
+	}
 
 	remote(ns, "a", "").WaitReady()
 	admin.Expect(path, `{serviceUrl: "`+west.URL+`", serviceUrlTls: null, proxyProtocol: null, peerClusterNames: null, brokerClientTlsEnabled: false,

@@ -20,6 +20,8 @@ var (
 	kube     *testenv.Kubernetes
 	broker   *testenv.Pulsar
 	provider *testenv.Provider
+	// kubeconfig acts as the provider's ServiceAccount.
+	kubeconfig string
 )
 
 const providerUser = "system:serviceaccount:crossplane-system:provider-pulsar"
@@ -56,7 +58,8 @@ func TestMain(m *testing.M) {
 		system.ApplyAll(crossplaneGrants)
 		system.DefaultConfig(broker)
 		token := strings.TrimSpace(kube.Kubectl(t, "create", "token", "provider-pulsar", "--namespace", system.Name, "--duration=2h"))
-		provider = testenv.StartProvider(t, kube.KubeconfigFor(t, token), "--poll=1s", "--debug")
+		kubeconfig = kube.KubeconfigFor(t, token)
+		provider = testenv.StartProvider(t, kubeconfig, "--poll=1s", "--debug")
 	})
 }
 

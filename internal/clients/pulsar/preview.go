@@ -32,6 +32,6 @@ func (n Name) SchemaPath(last string) string {
 
 // TestSchema fails if the broker would not take the upload of a schema. The call is a POST, but stores nothing.
 func (c Direct) TestSchema(ctx context.Context, topic Name, upload []byte) error {
-	_, err := c.do(ctx, Call{Method: http.MethodPost, Path: topic.SchemaPath("compatibility"), Body: upload})
+	_, err := c.do(WithWitness(ctx, nil), Call{Method: http.MethodPost, Path: topic.SchemaPath("compatibility"), Body: upload})
 	return err
 }

@@ -53,7 +53,8 @@ func (c *Config) HasTokenSecret() bool {
 
 func (c *Config) read(ctx context.Context, in input) ([]byte, error) {
 	if in.secret != nil {
-		return c.configs.secrets.value(ctx, secretKey(in.secret), in.secret.Key)
+		value, _, err := c.configs.secrets.value(ctx, secretKey(in.secret), in.secret.Key)
+		return value, err
 	}
 	value, err := os.ReadFile(in.file)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"net"
 	"regexp"
 	"strings"
@@ -143,13 +144,35 @@ func (m *monitor) report(ctx context.Context, k key, generation int64, found hea
 	if err := m.client.Get(ctx, k, pc); err != nil {
 		return err
 	}
-	return m.patchStatus(ctx, pc, status, func() {
+	last := pc.GetCondition(xpv2.TypeReady)
+	err := m.patchStatus(ctx, pc, status, func() {
 		status.BrokerVersion = cmp.Or(found.version, status.BrokerVersion)
 		for _, condition := range found.conditions() {
 			condition.ObservedGeneration, condition.LastTransitionTime = generation, metav1.Now()
 			status.SetConditions(condition)
 		}
 	})
+	if now := pc.GetCondition(xpv2.TypeReady); err == nil && (now.Reason != last.Reason || now.Message != last.Message) {
+		m.logHealth(ctx, pc, last, now)
+	}
+	return err
+}
+
+// logHealth adds a change of a config's stored Ready condition to the audit trail.
+func (m *monitor) logHealth(ctx context.Context, pc resource.ProviderConfig, last, now xpv2.Condition) {
+	attrs := []slog.Attr{slog.String("kind", v1alpha1.ClusterProviderConfigKind)}
+	if pc.GetNamespace() != "" {
+		attrs = []slog.Attr{slog.String("kind", v1alpha1.ProviderConfigKind), slog.String("namespace", pc.GetNamespace())}
+	}
+	attrs = append(attrs, slog.String("name", pc.GetName()))
+	level, what := slog.LevelInfo, "Ready"
+	if now.Status != yes {
+		level, what = slog.LevelWarn, "NotReady"
+		attrs = append(attrs, slog.String("reason", string(now.Reason)), slog.String("message", now.Message))
+	} else if last.Reason != "" {
+		attrs = append(attrs, slog.String("was", string(last.Reason)))
+	}
+	m.Trail.LogAttrs(ctx, level, what, append(attrs, slog.Int64("users", pc.GetUsers()), slog.String("cluster", m.view(pc).ClusterID))...)
 }
 
 // health is what one probe found.

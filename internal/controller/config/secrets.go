@@ -14,8 +14,8 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
-// Secret returns one value of a Secret. The caller must not change it.
-func (c *Configs) Secret(ctx context.Context, namespace string, ref xpv2.LocalSecretKeySelector) ([]byte, error) {
+// Secret returns one value of a Secret, which the caller must not change, and the resourceVersion that it was read at.
+func (c *Configs) Secret(ctx context.Context, namespace string, ref xpv2.LocalSecretKeySelector) (value []byte, version string, _ error) {
 	return c.secrets.value(ctx, client.ObjectKey{Namespace: namespace, Name: ref.Name}, ref.Key)
 }
 
@@ -29,27 +29,33 @@ type secrets struct {
 }
 
 type secret struct {
-	mu      sync.Mutex
+	mu sync.Mutex
+	// cached is the version in the cache when the Secret was read. What was read may be newer.
+	cached string
+	read   contents
+}
+
+type contents struct {
 	version string
 	data    map[string][]byte
 }
 
-func (s *secrets) value(ctx context.Context, name client.ObjectKey, dataKey string) ([]byte, error) {
-	data, err := s.data(ctx, name)
+func (s *secrets) value(ctx context.Context, name client.ObjectKey, dataKey string) (value []byte, version string, _ error) {
+	read, err := s.contents(ctx, name)
 	if kerrors.IsNotFound(err) {
-		return nil, reason.New(v1alpha1.ReasonSecretMissing, "Secret %s does not exist", name)
+		return nil, "", reason.New(v1alpha1.ReasonSecretMissing, "Secret %s does not exist", name)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read Secret %s: %w", name, err)
+		return nil, "", fmt.Errorf("cannot read Secret %s: %w", name, err)
 	}
-	value, ok := data[dataKey]
+	value, ok := read.data[dataKey]
 	if !ok {
-		return nil, reason.New(v1alpha1.ReasonSecretMissing, "Secret %s has no key %q", name, dataKey)
+		return nil, "", reason.New(v1alpha1.ReasonSecretMissing, "Secret %s has no key %q", name, dataKey)
 	}
-	return value, nil
+	return value, read.version, nil
 }
 
-func (s *secrets) data(ctx context.Context, name client.ObjectKey) (map[string][]byte, error) {
+func (s *secrets) contents(ctx context.Context, name client.ObjectKey) (contents, error) {
 	// A missing Secret gets an entry too, so that its arrival counts as a change.
 	s.mu.Lock()
 	known := s.asked[name]
@@ -63,16 +69,16 @@ func (s *secrets) data(ctx context.Context, name client.ObjectKey) (map[string][
 	defer known.mu.Unlock()
 	cached := metadataOf("Secret")
 	if err := s.cache.Get(ctx, name, cached, client.UnsafeDisableDeepCopy); err != nil {
-		return nil, err
+		return contents{}, err
 	}
-	if known.version != cached.ResourceVersion {
+	if known.cached != cached.ResourceVersion {
 		whole := &corev1.Secret{}
 		if err := s.api.Get(ctx, name, whole); err != nil {
-			return nil, err
+			return contents{}, err
 		}
-		known.version, known.data = cached.ResourceVersion, whole.Data
+		known.cached, known.read = cached.ResourceVersion, contents{whole.ResourceVersion, whole.Data}
 	}
-	return known.data, nil
+	return known.read, nil
 }
 
 // forget drops a Secret's data, and reports whether anything had asked for it.

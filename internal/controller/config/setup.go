@@ -5,6 +5,7 @@ package config
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -31,6 +32,8 @@ type Options struct {
 	Poll   time.Duration
 	Limits clients.Limits
 	Log    logging.Logger
+	// Trail is the audit trail.
+	Trail *slog.Logger
 	// Changed is called when a stuck resource may be able to go on: a config, a Secret that was asked for or
 	// the labels of a namespace have changed, or a config has turned healthy. It must not block.
 	Changed func()

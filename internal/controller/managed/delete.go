@@ -68,7 +68,7 @@ func (p *pass) Delete(ctx context.Context, _ v1alpha1.Resource) (deleted xpmanag
 			return deleted, p.fail(err)
 		}
 	}
-	err := p.apply(ctx, converge.PlanOf(p.external.Delete)).Err()
+	err := p.apply(ctx, converge.PlanOf(converge.ActionDelete, p.external.Delete)).Err()
 	if reason.Of(err) == v1alpha1.ReasonDeletionBlocked && !p.frozen && converge.May(p.mg, xpv2.ManagementActionUpdate) && len(p.plan.Changes) > 0 {
 		err = errors.Join(err, p.update(ctx))
 	}
@@ -101,7 +101,7 @@ func (p *pass) undoDelete(ctx context.Context) (err error) {
 		err = p.open(ctx)
 	}
 	if err == nil {
-		err = p.apply(ctx, converge.PlanOf(undoer.Undo)).Err()
+		err = p.apply(ctx, converge.PlanOf(converge.ActionRestore, undoer.Undo)).Err()
 	}
 	if err != nil && (isStale(err) || converge.Reason(err) == v1alpha1.ReasonBrokerError) {
 		return fmt.Errorf("an interrupted delete must be undone first: %w", err)
@@ -118,6 +118,8 @@ func (p *pass) finalize(ctx context.Context) error {
 		return err
 	}
 	err := client.IgnoreNotFound(p.patchMetadata(ctx, p.mg, func(o metav1.Object) { meta.RemoveFinalizer(o, xpmanaged.FinalizerName) }))
-	p.finalized = err == nil
+	if p.finalized = err == nil; p.finalized {
+		p.logRelease()
+	}
 	return err
 }

@@ -3,7 +3,6 @@ package managed
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -26,7 +25,9 @@ const (
 )
 
 func (p *pass) event(eventType, why, format string, args ...any) {
-	p.events.Event(p.mg, eventType, why, p.subject.Clean(fmt.Sprintf(format, args...)))
+	message := p.subject.Clean(fmt.Sprintf(format, args...))
+	p.events.Event(p.mg, eventType, why, message)
+	p.logOwnership(why, message)
 }
 
 // warn records the plan's warnings, and a problem when it is new. It is called only when the status has changed.
@@ -48,17 +49,14 @@ func (p *pass) warn() {
 	}
 }
 
-// report tells repairs from edits. Drift is a difference in a generation that the broker had already agreed
-// with, unless the field had failed for a cause of its own, such as a missing Secret.
+// report tells repairs from edits.
 func (p *pass) report(made []converge.Change) {
 	if p.subject.Created {
 		return
 	}
 	var drift, edits []converge.Change
-	last := p.before.GetCondition(xpv2.TypeReady)
-	waited := last.Reason == v1alpha1.ReasonChangePending || last.Reason == v1alpha1.ReasonChangeHeld
 	for _, change := range made {
-		if converge.WasReady(p.before) && !change.Rotation && (waited || !strings.Contains(last.Message, change.Field)) {
+		if p.causeOf(change) == causeDrift {
 			drift = append(drift, change)
 		} else {
 			edits = append(edits, change)

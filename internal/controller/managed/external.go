@@ -99,7 +99,7 @@ func (p *pass) apply(ctx context.Context, plan converge.Plan) converge.Outcome {
 	applier := converge.Applier{
 		Subject: p.subject, Client: p.connection.Client, Locks: p.clusterLocks(), Attempts: attempts.(*converge.Attempts),
 		Guard: p.config.ChangeGuard, Surveys: surveys.(converge.Surveys),
-		NewFence: p.newFence, AwaitTurn: p.awaitTurn, Replan: p.replan,
+		NewFence: p.newFence, AwaitTurn: p.awaitTurn, Replan: p.replan, Log: p.logWrite,
 	}
 	outcome := applier.Apply(ctx, plan)
 	if applier.Attempts.Empty() {

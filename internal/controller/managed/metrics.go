@@ -2,6 +2,7 @@ package managed
 
 import (
 	"sync"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
@@ -15,13 +16,16 @@ type Metrics struct {
 	repairs *prometheus.CounterVec
 	blocked *tally
 	held    *tally
+	// statePoll is how often state is counted.
+	statePoll time.Duration
 }
 
 // NewMetrics registers the metrics.
-func NewMetrics(registry prometheus.Registerer) *Metrics {
+func NewMetrics(registry prometheus.Registerer, statePoll time.Duration) *Metrics {
 	m := &Metrics{
-		runtime: managed.NewMRMetricRecorder(),
-		state:   statemetrics.NewMRStateMetrics(),
+		statePoll: statePoll,
+		runtime:   managed.NewMRMetricRecorder(),
+		state:     statemetrics.NewMRStateMetrics(),
 		repairs: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "provider_pulsar_drift_repairs_total",
 			Help: "Changes made behind the provider's back that it has undone.",

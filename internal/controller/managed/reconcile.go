@@ -40,6 +40,8 @@ type pass struct {
 	// frozen keeps the spec of a resource that is being deleted from being applied.
 	frozen bool
 
+	// secrets has the versions of those that this reconcile has read.
+	secrets v1alpha1.SecretVersions
 	// plan is the latest comparison with the broker.
 	plan converge.Plan
 	// remaining has the changes that later stages must wait for. It is nil until the broker has been read.
@@ -63,7 +65,7 @@ type pass struct {
 
 // Reconcile runs the managed reconciler over one resource, and decides when it is next due.
 func (c *controller) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
-	p := &pass{controller: c, id: id{c.kind.Name, req}, started: time.Now()}
+	p := &pass{controller: c, id: id{c.kind.Name, req}, started: time.Now(), secrets: v1alpha1.SecretVersions{}}
 	c.waiters.Forget(p.id)
 	if c.queue.IsRetry(req) {
 		ctx = clients.AsRetry(ctx)

@@ -59,7 +59,10 @@ func (p *pass) Find(ctx context.Context, q converge.Query) (names []pulsar.Name,
 }
 
 func (p *pass) Secret(ctx context.Context, _ string, ref xpv2.LocalSecretKeySelector) (string, error) {
-	value, err := p.Configs.Secret(ctx, p.mg.GetNamespace(), ref)
+	value, version, err := p.Configs.Secret(ctx, p.mg.GetNamespace(), ref)
+	if err == nil {
+		p.secrets[ref.Name+"/"+ref.Key] = version
+	}
 	return string(value), err
 }
 

@@ -5,6 +5,7 @@ package managed
 
 import (
 	"context"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -36,6 +37,8 @@ type Env struct {
 	Configs *config.Configs
 	Log     logging.Logger
 	Metrics *Metrics
+	// Trail is the audit trail.
+	Trail *slog.Logger
 	// Cache also holds the poll interval.
 	Cache *cache.Cache
 	Order *converge.Order
@@ -74,9 +77,8 @@ func (env *Env) ConfigChanged() { env.waiters.Wake(configKey) }
 
 const (
 	// lanes is how many Pulsar clusters can hang before the others have to wait for a worker.
-	lanes           = 16
-	firstRetry      = 500 * time.Millisecond
-	metricsInterval = 5 * time.Second
+	lanes      = 16
+	firstRetry = 500 * time.Millisecond
 )
 
 // A controller reconciles the resources of one kind.
@@ -111,7 +113,7 @@ func Setup(ctx context.Context, env *Env, kind *converge.Kind) error {
 	if err := c.index(ctx); err != nil {
 		return err
 	}
-	if err := mgr.Add(statemetrics.NewMRStateRecorder(uncopied{c.kube}, env.Log, env.Metrics.state, c.newList(kind.Name), metricsInterval)); err != nil {
+	if err := mgr.Add(statemetrics.NewMRStateRecorder(uncopied{c.kube}, env.Log, env.Metrics.state, c.newList(kind.Name), env.Metrics.statePoll)); err != nil {
 		return err
 	}
 	env.Metrics.blocked.WithLabelValues(kind.Name)

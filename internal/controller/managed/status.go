@@ -59,6 +59,7 @@ func (p *pass) storeStatus(ctx context.Context) (err error) {
 			}
 			if err == nil {
 				p.warn()
+				p.logConditions()
 			}
 		}
 		p.reported = err == nil
@@ -119,6 +120,9 @@ func (p *pass) setConditions() {
 		ready = xpv2.Deleting()
 	case p.settled:
 		ready, status.ObservedGeneration = xpv2.Available(), mg.GetGeneration()
+		if mg, ok := mg.(v1alpha1.SecretReader); ok {
+			*mg.SecretVersions() = p.secrets
+		}
 	}
 	if token, ok := meta.GetReconcileRequest(mg); ok && synced.Reason != xpv2.ReasonReconcilePaused {
 		status.LastHandledReconcileAt = token

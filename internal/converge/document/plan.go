@@ -20,7 +20,8 @@ type Store interface {
 }
 
 // Plan returns a change for each top-level setting that differs. They share one write, which the first one makes.
-func (c Comparison) Plan(store Store) converge.Plan {
+// fromSecrets names the settings that Secrets fill, as the record of owned fields does.
+func (c Comparison) Plan(store Store, fromSecrets []string) converge.Plan {
 	plan := converge.Plan{Exists: true, Owned: c.Owned}
 	var fields []string
 	for _, d := range c.differences {
@@ -37,6 +38,7 @@ func (c Comparison) Plan(store Store) converge.Plan {
 	for _, field := range slices.Compact(fields) {
 		change := converge.Change{Field: field}
 		change.Found, change.Wanted = describe(c.changeable(field))
+		change.FromSecrets = !slices.ContainsFunc(c.changeable(field), func(d difference) bool { return !slices.Contains(fromSecrets, entry(d.Path)) })
 		change.Apply = func(ctx context.Context, w *converge.Writer) error {
 			if refusal != nil {
 				return reason.New(converge.Reason(refusal), "part of the same update")

@@ -93,7 +93,7 @@ func (e *entry) Observe(ctx context.Context) (converge.Plan, error) {
 	}
 	data, err := document.Into[v1alpha1.ClusterData](shown)
 	e.cluster.Status.AtProvider = v1alpha1.ClusterObservation{Name: e.Name.String(), ClusterData: data}
-	plan := c.Plan(e)
+	plan := c.Plan(e, slices.Collect(maps.Keys(credentials(&e.cluster.Spec.ForProvider))))
 	plan.Problems = append(plan.Problems, missing...)
 	return plan, err
 }

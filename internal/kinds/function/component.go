@@ -56,7 +56,7 @@ func (e *component) Observe(ctx context.Context) (converge.Plan, error) {
 	c := rules.Compare(wanted, e.Owned, e.withCode(found))
 	e.Redact(c.Undisclosed...)
 
-	plan := c.Plan(e)
+	plan := c.Plan(e, e.fromSecrets())
 	plan.Owned = append(plan.Owned, e.codeRecord(c)...)
 	if e.mayCleanUp(found) {
 		plan.Owned = append(plan.Owned, cleanupSeen)
@@ -105,6 +105,14 @@ func (e *component) wanted(ctx context.Context, found document.Object) (wanted d
 	}
 	wanted.Set(document.JSON(configs), e.configs)
 	return wanted, missing
+}
+
+// fromSecrets returns the settings that configsFrom fills.
+func (e *component) fromSecrets() (entries []string) {
+	for _, from := range e.common.ConfigsFrom {
+		entries = append(entries, e.configs+"/"+from.Key)
+	}
+	return entries
 }
 
 // trimLineBreak drops the line break that a Secret gets from a file or from echo. A text of several lines, such as PEM,
