@@ -127,6 +127,7 @@ schema:
       status:
         type: object
         properties:
+          readyGeneration: [[ value "pipeline/ready-generation.yaml" ]]
           topic:
             type: string
             description: The topic's full name.

@@ -49,6 +49,7 @@ schema:
       status:
         type: object
         properties:
+          readyGeneration: [[ value "pipeline/ready-generation.yaml" ]]
           subscription:
             type: string
             description: The subscription's name in Pulsar.

@@ -46,6 +46,7 @@ schema:
       status:
         type: object
         properties:
+          readyGeneration: [[ value "pipeline/ready-generation.yaml" ]]
           namespace:
             type: string
             description: The Pulsar namespace, as tenant/name.

@@ -64,6 +64,7 @@ schema:
       status:
         type: object
         properties:
+          readyGeneration: [[ value "pipeline/ready-generation.yaml" ]]
           topic:
             type: string
             description: The full name of the archived topic.
