@@ -8,13 +8,16 @@ metadata:
     meta.crossplane.io/description: Self-service Apache Pulsar namespaces, event streams, their consumers and S3 archives.
 spec:
   crossplane:
-    version: ">=v2.0.0"
+    # Earlier versions refuse a package with an activation policy.
+    version: ">=v2.0.3"
   dependsOn:
     - apiVersion: pkg.crossplane.io/v1
       kind: Provider
       package: "[[ .Registry ]]/provider-pulsar"
       version: ">=[[ .Version ]]"
+    # A copy of function-go-templating. Crossplane finds a dependency by its source, but calls a function by its name,
+    # and the original may be installed under any name.
     - apiVersion: pkg.crossplane.io/v1
       kind: Function
-      package: xpkg.crossplane.io/crossplane-contrib/function-go-templating
+      package: "[[ .Registry ]]/configuration-pulsar-function"
       version: ">=v0.13.3"

@@ -10,7 +10,7 @@ spec:
   mode: Pipeline
   pipeline:
     - step: parts
-      functionRef: &function {name: crossplane-contrib-function-go-templating}
+      functionRef: &function {name: "[[ installedAs "configuration-pulsar-function" ]]"}
       input:
         apiVersion: gotemplating.fn.crossplane.io/v1beta1
         kind: GoTemplate

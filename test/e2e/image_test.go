@@ -15,9 +15,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
 )
@@ -29,13 +28,9 @@ func run(t *testing.T, dir, program string, args ...string) string {
 	return testenv.Output(t, cmd)
 }
 
-// pullProgram takes the entry point out of an image, after checking that it could run with nothing else there.
-func pullProgram(t *testing.T, reference, dir string) (path string) {
+// unpackProgram takes the entry point out of an image, after checking that it could run with nothing else there.
+func unpackProgram(t *testing.T, image v1.Image, dir string) (path string) {
 	t.Helper()
-	ref, err := name.ParseReference(reference)
-	testenv.Check(t, err)
-	image, err := remote.Image(ref)
-	testenv.Check(t, err)
 	config, err := image.ConfigFile()
 	testenv.Check(t, err)
 	user, _, _ := strings.Cut(config.Config.User, ":")

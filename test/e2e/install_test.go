@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -76,7 +77,7 @@ func (p *platform) startReplica(t *testing.T, of *testenv.Object, version string
 	pod := deployment.Spec.Template.Spec
 	container := pod.Containers[0]
 
-	program := pullProgram(t, container.Image, p.life.TempDir())
+	program := unpackProgram(t, p.core.Registry.Pull(t, container.Image, runtime.GOARCH), p.life.TempDir())
 	if got := run(t, "", program, "--version"); !strings.Contains(got, version) {
 		t.Errorf("--version printed %q, want %s", got, version)
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
@@ -50,24 +51,11 @@ func (b *build) Run() error {
 	if err != nil {
 		return err
 	}
-	config := v1.Config{Labels: map[string]string{}}
+	var config v1.Config
 	if b.Binary != "" {
 		// Numeric, or the kubelet cannot verify runAsNonRoot.
 		config.User = "65532:65532"
 		config.Entrypoint = []string{"/" + filepath.Base(b.Binary)}
-	}
-	layers := make([]v1.Layer, len(files))
-	for i, f := range files {
-		if layers[i], err = f.layer(); err != nil {
-			return err
-		}
-		digest, err := layers[i].Digest()
-		if err != nil {
-			return err
-		}
-		if f.role != "" {
-			config.Labels[roleLabel(digest)] = f.role
-		}
 	}
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS: "linux", Architecture: b.Arch, Config: config, RootFS: v1.RootFS{Type: "layers"},
@@ -75,10 +63,42 @@ func (b *build) Run() error {
 	if err != nil {
 		return err
 	}
-	if image, err = mutate.AppendLayers(image, layers...); err != nil {
+	if image, err = appendFiles(image, files); err != nil {
 		return err
 	}
 	return tarball.WriteToFile(b.Output, nil, image)
+}
+
+// appendFiles adds a layer for each file. The layers that the image had lose their roles.
+func appendFiles(image v1.Image, files []file) (v1.Image, error) {
+	stored, err := image.ConfigFile()
+	if err != nil {
+		return nil, err
+	}
+	config := stored.Config
+	config.Labels = map[string]string{}
+	for key, value := range stored.Config.Labels {
+		if !strings.HasPrefix(key, roleKey+":") {
+			config.Labels[key] = value
+		}
+	}
+	layers := make([]v1.Layer, len(files))
+	for i, f := range files {
+		if layers[i], err = f.layer(); err != nil {
+			return nil, err
+		}
+		digest, err := layers[i].Digest()
+		if err != nil {
+			return nil, err
+		}
+		if f.role != "" {
+			config.Labels[roleLabel(digest)] = f.role
+		}
+	}
+	if image, err = mutate.Config(image, config); err != nil {
+		return nil, err
+	}
+	return mutate.AppendLayers(image, layers...)
 }
 
 func (b *build) files() ([]file, error) {

@@ -12,6 +12,7 @@ func main() {
 		Render render `cmd:"" help:"Expand a folder of package templates into plain YAML."`
 		Build  build  `cmd:"" help:"Build a package file for one architecture."`
 		Push   push   `cmd:"" help:"Push package files under one tag, with the credentials of the Docker config file."`
+		Copy   clone  `cmd:"" help:"Copy a published package to another repository, with other YAML files."`
 	}
 	ctx := kong.Parse(&cli, kong.Description("Build and push Crossplane packages."))
 	ctx.FatalIfErrorf(ctx.Run())

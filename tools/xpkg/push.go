@@ -23,15 +23,27 @@ func (p *push) Run() error {
 	if err != nil {
 		return err
 	}
-	login := remote.WithAuthFromKeychain(authn.DefaultKeychain)
-	index := mutate.IndexMediaType(empty.Index, types.DockerManifestList)
-	for _, path := range p.Files {
-		image, platform, err := load(path)
-		if err != nil {
+	images := make([]v1.Image, len(p.Files))
+	for i, path := range p.Files {
+		if images[i], err = tarball.ImageFromPath(path, nil); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
+	}
+	return write(tag, images)
+}
+
+var login = remote.WithAuthFromKeychain(authn.DefaultKeychain)
+
+// write pushes one image for each architecture under a tag.
+func write(tag name.Tag, images []v1.Image) error {
+	index := mutate.IndexMediaType(empty.Index, types.DockerManifestList)
+	for _, stored := range images {
+		image, platform, err := annotate(stored)
+		if err != nil {
+			return err
+		}
 		// Crossplane finds a lone image whatever its own architecture, but not an index of one.
-		if len(p.Files) == 1 {
+		if len(images) == 1 {
 			return remote.Write(tag, image, login)
 		}
 		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: platform}})
@@ -39,12 +51,8 @@ func (p *push) Run() error {
 	return remote.WriteIndex(tag, index, login)
 }
 
-// load reads a package file, and turns its role labels into layer annotations.
-func load(path string) (v1.Image, *v1.Platform, error) {
-	stored, err := tarball.ImageFromPath(path, nil)
-	if err != nil {
-		return nil, nil, err
-	}
+// annotate makes an image's role labels its only layer annotations.
+func annotate(stored v1.Image) (v1.Image, *v1.Platform, error) {
 	config, err := stored.ConfigFile()
 	if err != nil {
 		return nil, nil, err
@@ -59,7 +67,8 @@ func load(path string) (v1.Image, *v1.Platform, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		annotated[i].Layer = layer
+		// Wrapped, a layer from a registry no longer brings the annotations that it has there.
+		annotated[i].Layer = struct{ v1.Layer }{layer}
 		if role, ok := config.Config.Labels[roleLabel(digest)]; ok {
 			annotated[i].Annotations = map[string]string{roleKey: role}
 		}

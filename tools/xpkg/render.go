@@ -8,8 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"text/template"
 
+	"github.com/google/go-containerregistry/pkg/name"
 	"sigs.k8s.io/yaml"
 )
 
@@ -44,7 +46,7 @@ func (r *render) Run() error {
 
 func (r *render) expand(name string, dot any) ([]byte, error) {
 	t, err := template.New(filepath.Base(name)).Delims("[[", "]]").
-		Funcs(template.FuncMap{"text": r.text, "value": r.value}).
+		Funcs(template.FuncMap{"text": r.text, "value": r.value, "installedAs": r.installedAs}).
 		ParseFiles(filepath.Join(r.Source, name))
 	if err != nil {
 		return nil, err
@@ -86,4 +88,15 @@ func (r *render) value(name string, args ...string) (string, error) {
 		return "", fmt.Errorf("%s: %w", name, err)
 	}
 	return string(line), nil
+}
+
+// installedAs is the name that Crossplane gives a package of the registry when it installs it as a dependency.
+func (r *render) installedAs(pkg string) (string, error) {
+	repository, err := name.NewRepository(r.Registry + "/" + pkg)
+	if err != nil {
+		return "", err
+	}
+	path := repository.RepositoryStr()
+	label := strings.NewReplacer("/", "-", ".", "-", "_", "").Replace(path[:min(len(path), 63)])
+	return strings.Trim(label, "-"), nil
 }

@@ -67,15 +67,39 @@ func contents(t *testing.T, image v1.Image) map[string]string {
 	}
 }
 
-func TestEachArchitecturePullsItsOwnProgramWithRootsAndManifests(t *testing.T) {
+// published pushes a package to a new registry, and returns the address of its repository.
+func published(t *testing.T, archs ...string) string {
+	t.Helper()
 	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
-	defer server.Close()
-	p := push{Tag: server.Listener.Addr().String() + "/acme/provider:v1.0.0", Files: []string{built(t, "amd64"), built(t, "arm64")}}
+	t.Cleanup(server.Close)
+	repository := server.Listener.Addr().String() + "/acme/provider"
+	p := push{Tag: repository + ":v1.0.0"}
+	for _, arch := range archs {
+		p.Files = append(p.Files, built(t, arch))
+	}
 	must(t, p.Run())
-	tag, err := name.NewTag(p.Tag)
-	must(t, err)
+	return repository
+}
 
-	for _, arch := range []string{"amd64", "arm64"} {
+func TestEachArchitecturePullsItsOwnProgramWithRootsAndManifests(t *testing.T) {
+	archs := []string{"amd64", "arm64"}
+	expectPackage(t, published(t, archs...), archs, "---\nkind: A\n---\nkind: Provider\n", "", "", "base", "upbound")
+}
+
+func TestACopyKeepsEachProgramAndHasOnlyItsOwnManifests(t *testing.T) {
+	for _, archs := range [][]string{{"amd64", "arm64"}, {"amd64"}} {
+		source := published(t, archs...)
+		c := clone{Source: source + ":v1.0.0", Target: source + "-copy", Root: folder(t, map[string]string{"crossplane.yaml": "kind: Copy"})}
+		must(t, c.Run())
+		expectPackage(t, c.Target, archs, "---\nkind: Copy\n", "", "", "", "", "base")
+	}
+}
+
+func expectPackage(t *testing.T, repository string, archs []string, manifests string, layerRoles ...string) {
+	t.Helper()
+	tag, err := name.NewTag(repository + ":v1.0.0")
+	must(t, err)
+	for _, arch := range archs {
 		image, err := remote.Image(tag, remote.WithPlatform(v1.Platform{OS: "linux", Architecture: arch}))
 		must(t, err)
 		must(t, validate.Image(image))
@@ -87,7 +111,7 @@ func TestEachArchitecturePullsItsOwnProgramWithRootsAndManifests(t *testing.T) {
 		delete(files, rootsPath)
 		if diff := cmp.Diff(map[string]string{
 			"provider":          "program for " + arch,
-			"package.yaml":      "---\nkind: A\n---\nkind: Provider\n",
+			"package.yaml":      manifests,
 			".up/examples.yaml": "---\nkind: Example\n",
 		}, files); diff != "" {
 			t.Errorf("%s: files (-want +got):\n%s", arch, diff)
@@ -99,7 +123,7 @@ func TestEachArchitecturePullsItsOwnProgramWithRootsAndManifests(t *testing.T) {
 		for _, layer := range manifest.Layers {
 			roles = append(roles, layer.Annotations[roleKey])
 		}
-		if diff := cmp.Diff([]string{"", "", "base", "upbound"}, roles); diff != "" {
+		if diff := cmp.Diff(layerRoles, roles); diff != "" {
 			t.Errorf("%s: layer roles (-want +got):\n%s", arch, diff)
 		}
 	}
@@ -136,5 +160,19 @@ func TestRenderQuotesFilesAndLeavesFunctionTemplatesAlone(t *testing.T) {
 	want := "---\n" + `{image: "r.example.com:v1.0.0", step: {"template":"{{ \"a\" }}\na: 2\nb: [[1]]\n"}}` + "\n"
 	if diff := cmp.Diff(want, string(got)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestADependencyIsNamedAsCrossplaneNamesIt(t *testing.T) {
+	for address, want := range map[string]string{
+		"r.example.com":                            "function",
+		"127.0.0.1:5000/pulsar":                    "pulsar-function",
+		"r.example.com/my_team/v1.2":               "myteam-v1-2-function",
+		"r.example.com/" + strings.Repeat("a", 60): strings.Repeat("a", 60) + "-fu",
+		"r.example.com/" + strings.Repeat("a", 62): strings.Repeat("a", 62),
+	} {
+		if got, err := (&render{Registry: address}).installedAs("function"); got != want || err != nil {
+			t.Errorf("%s: got %q and %v, want %q", address, got, err, want)
+		}
 	}
 }

@@ -24,9 +24,11 @@ const (
 
 // Core is Crossplane's core and RBAC manager, with the composition function and a registry for packages.
 type Core struct {
-	kube *testenv.Kubernetes
+	// Registry has the published packages, and stands in for the function's public registry.
+	Registry *Registry
 
-	tools, registry, functionAddress string
+	kube                   *testenv.Kubernetes
+	tools, functionAddress string
 }
 
 // goTools runs the go command in the module that pins core and the function.
@@ -65,7 +67,13 @@ func buildTools(t testenv.T) string {
 // Start does what the Helm chart does, but activates no kind and serves no webhook. The first call compiles Crossplane.
 func Start(t testenv.T, kube *testenv.Kubernetes) *Core {
 	t.Helper()
-	c := &Core{kube: kube, tools: buildTools(t), registry: startRegistry(t)}
+	return StartWith(t, kube, StartRegistry(t))
+}
+
+// StartWith is Start with a registry of the caller's. Core trusts its CA, and is given none of its credentials.
+func StartWith(t testenv.T, kube *testenv.Kubernetes, registry *Registry) *Core {
+	t.Helper()
+	c := &Core{Registry: registry, kube: kube, tools: buildTools(t)}
 	c.kube.Kubectl(t, "create", "namespace", Namespace)
 	c.kube.Kubectl(t, "create", "serviceaccount", "crossplane", "--namespace", Namespace)
 
@@ -81,7 +89,7 @@ func Start(t testenv.T, kube *testenv.Kubernetes) *Core {
 		"KUBECONFIG=" + c.kube.ProviderKubeconfig, "ENABLE_WEBHOOKS=false", "METRICS_PORT=0", "HEALTH_PROBE_PORT=0",
 		"CRDS_PATH=" + filepath.Join(c.tools, "crds"), "XPKG_CACHE_DIR=" + testenv.TempDir(t),
 		"TLS_CA_SECRET_NAME=crossplane-root-ca", "TLS_CLIENT_SECRET_NAME=crossplane-tls-client", "TLS_CLIENT_CERTS_DIR=" + certs,
-		"PACKAGE_RUNTIME=Provider=Deployment;Function=External",
+		"PACKAGE_RUNTIME=Provider=Deployment;Function=External", "CA_BUNDLE_PATH=" + registry.caFile,
 	}
 	// The first attempt can outrun the CRDs that it has just made.
 	testenv.Eventually(t, func() error {
@@ -98,6 +106,8 @@ func Start(t testenv.T, kube *testenv.Kubernetes) *Core {
 	testenv.StartProcess(t, testenv.Command{Name: "crossplane", Args: start, Env: env})
 	testenv.StartProcess(t, testenv.Command{Name: "crossplane-rbac", Args: []string{core, "rbac", "start"}, Env: env})
 
+	c.kube.In(t, Namespace).Apply(`{apiVersion: pkg.crossplane.io/v1beta1, kind: ImageConfig, metadata: {name: mirror},
+		spec: {matchImages: [{prefix: ` + publicRegistry + `}], rewriteImage: {prefix: "` + registry.Address + `"}}}`)
 	c.functionAddress = fmt.Sprint("127.0.0.1:", testenv.FreePort(t))
 	testenv.StartProcess(t, testenv.Command{Name: "function", Args: []string{
 		filepath.Join(c.tools, "function-go-templating"), "--address", c.functionAddress, "--tls-certs-dir", certs,

@@ -13,21 +13,27 @@ import (
 // cli is Crossplane's command line. It needs other versions of some libraries than core does, so the tools module cannot pin it.
 const cli, cliVersion = "github.com/crossplane/cli/v2/cmd/crossplane", "v2.5.0"
 
-// A Renderer runs crossplane render with the Configuration's Compositions. Core and the function run as processes, so it needs no Docker.
-type Renderer struct{ cli, core, configuration, functions string }
-
-// StartRenderer starts the function. The first call compiles the command line.
-func StartRenderer(t testenv.T) Renderer {
+// CLI returns the path of Crossplane's command line. The first call compiles it.
+func CLI(t testenv.T) string {
 	t.Helper()
-	tools, dir := buildTools(t), testenv.TempDir(t)
 	bin := testenv.Cached(t, "crossplane-cli-"+cliVersion, func(bin string) {
 		cmd := exec.Command("go", "install", "-gcflags", "all=-N -l -dwarf=false", "-ldflags", "-s -w", cli+"@"+cliVersion)
 		cmd.Dir = testenv.Path(t, "test", "e2e", "tools")
 		cmd.Env = append(cmd.Environ(), "GOTOOLCHAIN=auto", "CGO_ENABLED=0", "GOBIN="+bin)
 		testenv.Output(t, cmd)
 	})
-	r := Renderer{cli: filepath.Join(bin, "crossplane"), core: filepath.Join(tools, "crossplane"), configuration: filepath.Join(dir, "configuration")}
-	run(t, testenv.Path(t), "go", "run", "./tools/xpkg", "render", "configuration", r.configuration, "--registry", "example.com", "--version", "v0.0.0")
+	return filepath.Join(bin, "crossplane")
+}
+
+// A Renderer runs crossplane render with the Configuration's Compositions. Core and the function run as processes, so it needs no Docker.
+type Renderer struct{ cli, core, configuration, functions string }
+
+// StartRenderer starts the function.
+func StartRenderer(t testenv.T) Renderer {
+	t.Helper()
+	tools, dir := buildTools(t), testenv.TempDir(t)
+	r := Renderer{cli: CLI(t), core: filepath.Join(tools, "crossplane"), configuration: filepath.Join(dir, "configuration")}
+	run(t, testenv.Path(t), "go", "run", "./tools/xpkg", "render", "configuration", r.configuration, "--registry", "example.com/pulsar", "--version", "v0.0.0")
 
 	address := fmt.Sprint("127.0.0.1:", testenv.FreePort(t))
 	testenv.StartProcess(t, testenv.Command{
@@ -43,7 +49,7 @@ func StartRenderer(t testenv.T) Renderer {
 	r.functions = testenv.WriteFile(t, filepath.Join(dir, "functions.yaml"), `apiVersion: `+packageAPI+`
 kind: Function
 metadata:
-  name: crossplane-contrib-function-go-templating
+  name: `+FunctionName+`
   annotations: {render.crossplane.io/runtime: Development, render.crossplane.io/runtime-development-target: "`+address+`"}
 spec: {package: function-go-templating}`)
 	return r
