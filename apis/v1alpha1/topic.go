@@ -105,6 +105,10 @@ type TopicObservation struct {
 	// The version that matches the declared schema, or the latest for an observer that declares none.
 	// +optional
 	SchemaInfo *SchemaObservation `json:"schemaInfo,omitempty"`
+	// The number of the topic's latest schema version, which may be newer than the declared one. It is shown if the spec
+	// declares a schema, even one that is refused, and for an observer.
+	// +optional
+	LatestSchemaVersion *int64 `json:"latestSchemaVersion,omitempty"`
 	// Each policy in force, if reportEffectivePolicies is true. A value that cannot be known is left out.
 	// +optional
 	Effective map[string]EffectivePolicy `json:"effective,omitempty"`

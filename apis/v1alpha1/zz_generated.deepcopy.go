@@ -3461,6 +3461,11 @@ func (in *TopicObservation) DeepCopyInto(out *TopicObservation) {
 		*out = new(SchemaObservation)
 		(*in).DeepCopyInto(*out)
 	}
+	if in.LatestSchemaVersion != nil {
+		in, out := &in.LatestSchemaVersion, &out.LatestSchemaVersion
+		*out = new(int64)
+		**out = **in
+	}
 	if in.Effective != nil {
 		in, out := &in.Effective, &out.Effective
 		*out = make(map[string]EffectivePolicy, len(*in))

@@ -1321,6 +1321,12 @@ spec:
                         format: int32
                         type: integer
                     type: object
+                  latestSchemaVersion:
+                    description: |-
+                      The number of the topic's latest schema version, which may be newer than the declared one. It is shown if the spec
+                      declares a schema, even one that is refused, and for an observer.
+                    format: int64
+                    type: integer
                   maxConsumers:
                     description: The most consumers.
                     format: int32

@@ -151,7 +151,7 @@ func TestWhatWouldBeRefusedIsAnError(t *testing.T) {
 	for want, next := range map[string][]string{
 		"2Gi must be below the retentionSize of 1Gi inherited from": {shop("retentionSize: 1Gi"), orders(quota)},
 		"retentionSize: 1Gi must be above the backlog quota of 2Gi": {shop(""), orders(""), manifest("Topic", "new", "namespace: $T/shop, retentionSize: 1Gi, "+quota)},
-		"schemaInfo: schemaCompatibilityStrategy does not let it":   {shop(""), orders("schemaInfo: {type: INT64}")},
+		"version 0 (the latest): the type changes from STRING to":   {shop(""), orders("schemaInfo: {type: INT64}")},
 		"schemaInfo: the broker finds the definition invalid":       {shop(""), orders(""), manifest("Topic", "new", `namespace: $T/shop, schemaInfo: {type: PROTOBUF_NATIVE, schema: '{"fileDescriptorSet":"AAAA","rootMessageTypeName":"a","rootFileDescriptorName":"a"}'}`)},
 		"names cannot change":                              {shop(""), other, manifest("Topic", "orders", "namespaceRef: {name: other}")},
 		"persistent is immutable":                          {shop(""), orders("persistent: false")},

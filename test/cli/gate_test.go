@@ -97,7 +97,7 @@ func TestTheDocumentedGateStopsEachHarmfulPullRequest(t *testing.T) {
 	editing("shop.yaml", ", retentionTime: -1", "", ", retentionSize: 1Gi", "").exits(1, "Topic ledger: retentionTime and retentionSize: acknowledged messages are no longer kept").
 		prints("#### Risks that are not accepted", "-1 and -1 -> inherited 0 and 0", "/shop/ledger would lose", "acceptLoss: {retentionTime: 0}")
 	editing("mail.yaml").exits(1, "9 to delete", "Topic mail0: the topic is deleted from Pulsar").prints("- 3 Grants", "/shop/mail1\n", "held now: ")
-	editing("shop.yaml", `"long"`, `"boolean"`).exits(2).prints("Topic orders: schemaInfo: schemaCompatibilityStrategy does not let it")
+	editing("shop.yaml", `"long"`, `"boolean"`).exits(2).prints("Topic orders: schemaInfo: schemaCompatibilityStrategy FULL does not let it follow version 0 (the latest): field id changes from long to boolean")
 	editing("shop.yaml", "/shop/ledger", "/shop/journal").exits(2).prints("Topic ledger: spec.forProvider.name: name is immutable")
 	editing("shop.yaml", "maxProducers: 5", "backlogQuotaLimitSize: 2Gi, backlogQuotaRetentionPolicy: producer_exception").exits(2).
 		prints("Topic orders: backlogQuotaLimitSize: 2Gi must be below the retentionSize of 1Gi")

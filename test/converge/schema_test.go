@@ -1,7 +1,6 @@
 package converge_test
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
@@ -24,10 +23,7 @@ func (f fixture) schemaPath(topic string) string {
 }
 
 // avro is a schema as both schemaInfo and the broker's upload call take it.
-func avro(definition string) string {
-	text, _ := json.Marshal(definition)
-	return `{"type": "AVRO", "schema": ` + string(text) + `, "properties": {}}`
-}
+func avro(definition string) string { return upload("AVRO", definition, "") }
 
 // keyValue is the definition and properties of a KEY_VALUE schema with a primitive key.
 func keyValue(keyType string) string {
@@ -90,7 +86,7 @@ func TestProducerMayRegisterANewerSchema(t *testing.T) {
 	f.Post(f.schemaPath("orders"), avro(orderV2))
 
 	f.expectAtRest(topic)
-	topic.WaitReady().WaitField("status.atProvider.schemaInfo", "{type: AVRO, version: 0}")
+	topic.WaitReady().WaitField("status.atProvider", "{schemaInfo: {type: AVRO, version: 0}, latestSchemaVersion: 1}")
 	f.Expect(f.schemaPath("orders"), "{version: 1}")
 }
 

@@ -58,12 +58,14 @@ func (t *topic) planSchema(ctx context.Context, plan *converge.Plan, status *v1a
 		latest, err = pulsar.Get[*schemaVersion](ctx, t.Cache, t.schemaPath("schema"))
 		err = pulsar.IgnoreNotFound(err)
 	}
-	switch {
-	case err != nil:
-	case declared != nil:
-		status.SchemaInfo, err = t.findSchema(ctx, meaning, latest, t.mayLoad(*plan))
-	case latest != nil:
-		status.SchemaInfo = latest.observation()
+	var versions []schemaVersion
+	if err == nil && latest != nil {
+		status.LatestSchemaVersion = &latest.Version
+		if declared == nil {
+			status.SchemaInfo = latest.observation()
+		} else {
+			status.SchemaInfo, versions, err = t.findSchema(ctx, meaning, *latest, t.mayLoad(*plan))
+		}
 	}
 	switch {
 	case reason.Of(err) != "" && !converge.Hopeless(err), pulsar.Status(err) == http.StatusInternalServerError:
@@ -73,7 +75,7 @@ func (t *topic) planSchema(ctx context.Context, plan *converge.Plan, status *v1a
 		return fmt.Errorf("schemaInfo: %w", err)
 	case declared == nil:
 	case status.SchemaInfo == nil:
-		plan.Changes = append(plan.Changes, t.schemaUpload(meaning, latest))
+		plan.Changes = append(plan.Changes, t.schemaUpload(meaning, latest, versions))
 	default:
 		found := status.SchemaInfo
 		if key := schema.OtherLayout(declared.Type, declared.Properties, found.Properties); key != "" {
@@ -84,52 +86,49 @@ func (t *topic) planSchema(ctx context.Context, plan *converge.Plan, status *v1a
 	return nil
 }
 
-// findSchema returns the version that holds the declared schema, or nil if it is to be uploaded.
+// findSchema returns the version that holds the declared schema, or else the versions that its upload will follow.
 //
 // If the ledger of one version is lost, a broker deletes all versions whenever it goes through them: to list them, to
 // read one by its number, or to take an upload. Only reading the latest is safe, so that answers whenever it can.
-func (t *topic) findSchema(ctx context.Context, meaning string, latest *schemaVersion, mayLoad bool) (*v1alpha1.SchemaObservation, error) {
+func (t *topic) findSchema(ctx context.Context, meaning string, latest schemaVersion, mayLoad bool) (*v1alpha1.SchemaObservation, []schemaVersion, error) {
 	declared, last := t.spec.SchemaInfo, t.mg.Status.AtProvider.SchemaInfo
-	if latest == nil {
-		return nil, nil
+	if found := t.matchSchema(meaning, latest); found != nil {
+		return found, nil, nil
 	}
-	if found := t.matchSchema(meaning, *latest); found != nil {
-		return found, nil
-	}
-	versions := []schemaVersion{*latest}
+	versions := []schemaVersion{latest}
 	// Versions are only ever appended or all deleted, so the older ones stand for as long as the latest does.
 	history := cache.Digest(fmt.Appendf(nil, "%q %q %d %d", declared.Type, declared.Schema, latest.Version, latest.Timestamp))
 	if last != nil && strings.HasSuffix(last.Digest, history) {
-		return last, nil
+		return last, nil, nil
 	}
 	if latest.Version > 0 {
 		if mayLoad {
 			if err := t.checkSchemaLedgers(ctx, latest.Version+1); err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 		}
 		all, err := pulsar.Get[struct {
 			Versions []schemaVersion `json:"getSchemaResponses"`
 		}](ctx, t.Cache, t.schemaPath("schemas"))
 		if err != nil {
-			return nil, pulsar.IgnoreNotFound(err)
+			return nil, nil, pulsar.IgnoreNotFound(err)
 		}
 		versions = all.Versions
 	}
 	for _, v := range slices.Backward(versions) {
 		if found := t.matchSchema(meaning, v); found != nil {
 			found.Digest += history
-			return found, nil
+			return found, nil, nil
 		}
 	}
 	identity, _ := schema.Identity(declared.Type, declared.Schema)
 	for _, v := range versions {
 		if stored, _ := schema.Identity(v.Type, v.Data); stored == identity && schema.IsAvro(v.Type) {
-			return nil, reason.New(v1alpha1.ReasonNotStored, "version %d differs only in aliases, an enum's default, or being an error and not a record, "+
+			return nil, nil, reason.New(v1alpha1.ReasonNotStored, "version %d differs only in aliases, an enum's default, or being an error and not a record, "+
 				`and Pulsar stores no new version for those; undo that, or change more with it, such as by giving the record an attribute "revision"`, v.Version)
 		}
 	}
-	return nil, nil
+	return nil, versions, nil
 }
 
 // mayLoad reports whether the topic can be loaded, after which a broker may delete an idle one. The provider
@@ -189,16 +188,18 @@ func (t *topic) matchSchema(meaning string, v schemaVersion) *v1alpha1.SchemaObs
 	return nil
 }
 
-func (t *topic) schemaUpload(meaning string, latest *schemaVersion) converge.Change {
+func (t *topic) schemaUpload(meaning string, latest *schemaVersion, versions []schemaVersion) converge.Change {
 	declared := t.spec.SchemaInfo
 	change := converge.Change{Field: "schemaInfo", Found: "no schema", Wanted: "the declared " + declared.Type + " schema among the versions"}
 	if latest != nil {
 		change.Found = fmt.Sprintf("%s version %d", latest.observation().Type, latest.Version)
 	}
-	change.Check = func(ctx context.Context, made policy.Values) error { return t.checkSchema(ctx, made, latest != nil) }
+	change.Check = func(ctx context.Context, made policy.Values) error { return t.checkSchema(ctx, made, versions) }
 	change.Apply = func(ctx context.Context, w *converge.Writer) error {
 		version, err := t.uploadSchema(ctx, w)
-		if err != nil {
+		if pulsar.Status(err) == http.StatusConflict {
+			return t.incompatible(ctx, err, versions)
+		} else if err != nil {
 			return err
 		}
 		t.uploadedVersion = &version
@@ -231,9 +232,6 @@ func (t *topic) schemaBody() []byte {
 func (t *topic) uploadSchema(ctx context.Context, w *converge.Writer) (int64, error) {
 	body, err := w.Do(ctx, pulsar.Call{Method: http.MethodPost, Path: t.schemaPath("schema"), Body: t.schemaBody()})
 	if err != nil {
-		if pulsar.Status(err) == http.StatusConflict {
-			return 0, incompatible(err)
-		}
 		return 0, err
 	}
 	var reply struct{ Version struct{ Version int64 } }

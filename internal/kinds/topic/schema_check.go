@@ -12,25 +12,23 @@ import (
 
 const strategyRow = "schemaCompatibilityStrategy"
 
-func incompatible(err error) error {
-	return fmt.Errorf("%s does not let it follow the existing versions: %w", strategyRow, err)
-}
-
 // checkSchema asks the broker whether it would take the declared schema. The broker answers 500 whatever is
 // wrong, and judges by the strategy that it holds now.
-func (t *topic) checkSchema(ctx context.Context, made policy.Values, hasVersions bool) error {
+func (t *topic) checkSchema(ctx context.Context, made policy.Values, versions []schemaVersion) error {
 	err := t.Direct.TestSchema(ctx, t.Name, t.schemaBody())
-	says := func(text string) bool { return err != nil && strings.Contains(strings.ToLower(err.Error()), text) }
+	says := func(text string) bool { return strings.Contains(strings.ToLower(err.Error()), text) }
 	switch {
 	case converge.Hopeless(err):
 		return err
 	case pulsar.IsNotFound(err):
 		return nil // Its namespace is yet to be created.
-	case says("invalid schema"), says("protobuf") && !says("compatib"):
+	case err == nil, !pulsar.IsForbidden(err) && saysIncompatible.MatchString(withoutDefinitions(err)):
+	case says("invalid schema"), says("protobuf"):
 		return fmt.Errorf("the broker finds the definition invalid: %w", err)
-	case err != nil && !says("compatib"):
+	default:
 		return fmt.Errorf("%w: %w", converge.ErrUnchecked, err)
-	case !hasVersions:
+	}
+	if len(versions) == 0 {
 		return nil
 	}
 	switch strategy, changes := t.nextStrategy(ctx, made); {
@@ -39,7 +37,7 @@ func (t *topic) checkSchema(ctx context.Context, made policy.Values, hasVersions
 	case changes:
 		return fmt.Errorf("%w, since %s changes too; to have it checked, change the strategy first", converge.ErrUnchecked, strategyRow)
 	case err != nil:
-		return incompatible(err)
+		return t.incompatible(ctx, err, versions)
 	}
 	return nil
 }

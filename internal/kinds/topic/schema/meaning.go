@@ -1,4 +1,5 @@
-// Package schema tells whether two schema definitions mean the same, and whether a broker can tell them apart.
+// Package schema tells whether two schema definitions mean the same, whether a broker can tell them apart, and why it
+// refuses one after the other.
 package schema
 
 import (
@@ -71,19 +72,11 @@ func (r rewriter) digest(schemaType, definition string) (string, error) {
 	if !HasDefinition(schemaType) {
 		return schemaType, nil
 	}
-	if len(definition) > maxDefinition {
-		return "", fmt.Errorf("is longer than %d bytes", maxDefinition)
+	tree, err := decode(definition)
+	if err != nil {
+		return "", err
 	}
-	var tree any
-	decoder := json.NewDecoder(strings.NewReader(withoutComments(definition)))
-	decoder.UseNumber()
-	if err := decoder.Decode(&tree); err != nil {
-		return "", fmt.Errorf("must be JSON text, such as an Avro record: %w", err)
-	}
-	if decoder.More() {
-		return "", errors.New("must be one JSON value, such as an Avro record")
-	}
-	switch tree = numbers(tree); {
+	switch {
 	case IsAvro(schemaType):
 		tree = r.avro(tree, "")
 	case schemaType == "KEY_VALUE":
@@ -94,8 +87,23 @@ func (r rewriter) digest(schemaType, definition string) (string, error) {
 		tree = []any{r.avro(pair["key"], ""), r.avro(pair["value"], "")}
 	}
 	hash := sha256.New()
-	err := json.NewEncoder(hash).Encode(tree)
+	err = json.NewEncoder(hash).Encode(tree)
 	return fmt.Sprintf("%s %x", schemaType, hash.Sum(nil)), err
+}
+
+func decode(definition string) (tree any, _ error) {
+	if len(definition) > maxDefinition {
+		return nil, fmt.Errorf("is longer than %d bytes", maxDefinition)
+	}
+	decoder := json.NewDecoder(strings.NewReader(withoutComments(definition)))
+	decoder.UseNumber()
+	if err := decoder.Decode(&tree); err != nil {
+		return nil, fmt.Errorf("must be JSON text, such as an Avro record: %w", err)
+	}
+	if decoder.More() {
+		return nil, errors.New("must be one JSON value, such as an Avro record")
+	}
+	return numbers(tree), nil
 }
 
 // withoutComments removes the // and /* */ comments that Avro's parser allows.

@@ -1,0 +1,76 @@
+package topic
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
+	"github.com/provider-pulsar/provider-pulsar/internal/converge"
+	"github.com/provider-pulsar/provider-pulsar/internal/kinds/topic/schema"
+)
+
+// maxCompared bounds the work on a long history.
+const maxCompared = 100
+
+var (
+	// saysIncompatible matches what each of a broker's checkers says when it refuses a schema.
+	saysIncompatible = regexp.MustCompile(`(?i:compatib)|Protobuf root message|Key schemas or Value schemas|Unknown schema format`)
+	namedStrategy    = regexp.MustCompile(`with strategy ([A-Z_]+):`)
+)
+
+// withoutDefinitions returns an error's text up to where Avro prints both schemas.
+func withoutDefinitions(err error) string {
+	text, _, _ := strings.Cut(err.Error(), "Unable to read schema:")
+	return text
+}
+
+// A schemaRefusal has the provider's words in place of the broker's, and keeps the broker's status.
+type schemaRefusal struct {
+	text   string
+	answer error
+}
+
+func (r schemaRefusal) Error() string { return r.text }
+func (r schemaRefusal) Unwrap() error { return r.answer }
+
+// incompatible explains a broker's refusal from the versions that have been read, oldest first.
+func (t *topic) incompatible(ctx context.Context, answer error, versions []schemaVersion) error {
+	strategy := t.refusingStrategy(ctx, answer)
+	refuse := func(what, why string) error {
+		return schemaRefusal{fmt.Sprintf("%s does not let it follow %s: %s", strings.TrimSpace(strategyRow+" "+string(strategy)), what, why), answer}
+	}
+	said := cmp.Or(strings.TrimRight(withoutDefinitions(answer), ": "), "the broker gives no cause")
+	if len(versions) == 0 {
+		return refuse("the existing versions", said)
+	}
+	declared, latest := t.spec.SchemaInfo, versions[len(versions)-1].Version
+	next := schema.Version{Type: declared.Type, Definition: declared.Schema, Properties: declared.Properties}
+	for _, v := range slices.Backward(versions[max(len(versions)-maxCompared, 0):]) {
+		why := schema.Conflict(schema.Version{Type: v.observation().Type, Definition: v.Data, Properties: v.Properties}, next, strategy)
+		switch {
+		case why != "" && v.Version == latest:
+			return refuse(fmt.Sprintf("version %d (the latest)", latest), why)
+		case why != "":
+			return refuse(fmt.Sprintf("version %d (the latest is %d)", v.Version, latest), why)
+		}
+		if strategy.OnlyLatest() {
+			break
+		}
+	}
+	return refuse(fmt.Sprintf("the existing versions (the latest is %d)", latest), said)
+}
+
+// refusingStrategy asks for the strategy unless the refusal names it. Only Avro's checker does, and the broker
+// sends no text at all if both schemas do not fit on its error page.
+func (t *topic) refusingStrategy(ctx context.Context, answer error) schema.Strategy {
+	if m := namedStrategy.FindStringSubmatch(withoutDefinitions(answer)); m != nil {
+		return schema.Strategy(m[1])
+	}
+	// The refusal stands without it.
+	strategy, _ := pulsar.Get[schema.Strategy](ctx, t.Direct, t.Name.Path(strategyRow)+converge.Applied)
+	return strategy
+}
