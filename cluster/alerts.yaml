@@ -61,3 +61,44 @@ spec:
           annotations:
             summary: "{{ $value }} changes of a {{ $labels.kind }} are held, because they could lose messages."
             description: Find the reason ChangeHeld with kubectl get pulsar -A. Undo the edit, or add the acceptLoss line that the message gives.
+    # These use the brokers' own metrics, and cover every topic that a broker has loaded, managed or not.
+    - name: pulsar-topics
+      rules:
+        # No metric has a quota's policy. A broker that refuses producers has disconnected them, and one that evicts has
+        # not. Non-persistent topics report a quota of 0, and system topics one that is never enforced.
+        - alert: PulsarTopicAtSizeQuota
+          expr: |
+            max by (cluster, namespace, topic) (
+              pulsar_storage_backlog_size{topic=~"persistent://.*", topic!~".*/__(change_events|transaction_).*"}
+                >= (pulsar_storage_backlog_quota_limit >= 0)
+              and pulsar_producers_count == 0
+            )
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: "{{ $labels.topic }} refuses producers, since its backlog of {{ $value | humanize1024 }}B has reached the quota."
+            description: Have the slowest subscription catch up, remove it, or raise backlogQuotaLimitSize.
+        - alert: PulsarTopicAtTimeQuota
+          expr: |
+            max by (cluster, namespace, topic) (
+              pulsar_storage_backlog_age_seconds{topic=~"persistent://.*", topic!~".*/__(change_events|transaction_).*"}
+                >= (pulsar_storage_backlog_quota_limit_time > 0)
+              and pulsar_producers_count == 0
+            )
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: "{{ $labels.topic }} refuses producers, since its backlog is {{ $value | humanizeDuration }} old and has reached the quota."
+            description: Have the slowest subscription catch up, remove it, or raise backlogQuotaLimitTime.
+        # The subscription __compaction has a consumer only while the broker compacts.
+        - alert: PulsarBacklogWithoutConsumer
+          expr: |
+            sum by (cluster, namespace, topic, subscription) (
+              pulsar_subscription_back_log{subscription!="__compaction", topic!~".*/__(change_events|transaction_).*"} > 0
+              and pulsar_subscription_consumers_count == 0
+            )
+          for: 30m
+          labels: {severity: warning}
+          annotations:
+            summary: "Subscription {{ $labels.subscription }} of {{ $labels.topic }} has a backlog of {{ $value | humanize }} and no consumer."
+            description: Its backlog counts against the topic's quota. Start its consumers, or remove the subscription.

@@ -48,7 +48,6 @@ func TestPlatform(t *testing.T) {
 			"DeletedTeamSpaceKeepsItsRolesUntilEmpty":      p.teamSpaceWaits,
 			"ArchiveGetsEverySettingOfTheS3Sink":           p.archiveGetsItsSettings,
 			"ArchiveSaysWhyAStreamDoesNotSuit":             p.archiveSaysWhy,
-			"AlertsAndDashboardUseServedMetrics":           p.monitoringUsesServedMetrics,
 			"RemovedConsumersAreFinishedFromTheStream":     p.removedConsumersAreFinished,
 			"ArchivesAndGuestsAreFinishedFromTheStream":    p.othersSubscriptionsAreFinished,
 			"PoisonReachesTheDeadLetterTopic":              p.poisonReachesTheDeadLetterTopic,

@@ -48,6 +48,15 @@ func (a App) Producer(topic string) pulsar.Producer {
 	return producer
 }
 
+// TryProducer connects a producer and disconnects it, and returns the broker's refusal, if any.
+func (a App) TryProducer(topic string) error {
+	producer, err := a.client.CreateProducer(pulsar.ProducerOptions{Topic: topic})
+	if err == nil {
+		producer.Close()
+	}
+	return err
+}
+
 // Publish stores n messages, and disconnects.
 func (a App) Publish(topic string, n int) {
 	a.t.Helper()
