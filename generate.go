@@ -5,6 +5,7 @@
 //go:generate go tool controller-gen crd paths=./apis/... output:crd:dir=package/crds
 //go:generate go run ./internal/generate/crds package/crds
 //go:generate go run ./internal/generate/reference
+//go:generate go run ./internal/generate/health
 
 // Package providerpulsar anchors code generation.
 package providerpulsar

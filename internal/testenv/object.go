@@ -148,7 +148,7 @@ func (o *Object) Condition(conditionType string) metav1.Condition {
 
 // WaitFor waits for a condition at the object's current generation. want is a
 // type and a status, such as "Ready=False". Each of texts must be the reason, or
-// a part of the message.
+// a part of the message. Waiting for Ready also tests the health checks of Argo CD and Flux on the object.
 func (o *Object) WaitFor(want string, texts ...string) metav1.Condition {
 	o.in.t.Helper()
 	var found metav1.Condition
@@ -159,6 +159,7 @@ func (o *Object) WaitFor(want string, texts ...string) metav1.Condition {
 		}
 		for _, found = range conditions(u) {
 			if found.Type+"="+string(found.Status) == want && found.ObservedGeneration == u.GetGeneration() && says(found.Reason, found.Message, texts) {
+				o.checkHealth(u, found)
 				return nil
 			}
 		}

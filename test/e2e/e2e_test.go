@@ -56,6 +56,8 @@ func TestPlatform(t *testing.T) {
 			"TeamSpaceGuardTakesWhatIsLeft":                p.teamSpaceGuardTakesWhatIsLeft,
 			"TwoTeamsFollowTheGuideAndCannotEscape":        p.twoTeams,
 			"NothingMovesAtRest":                           p.nothingMovesAtRest,
+			"HealthChecksJudgeComposites":                  p.healthOfComposites,
+			"HealthChecksJudgePackages":                    p.healthOfPackages,
 		} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()

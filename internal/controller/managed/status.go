@@ -116,6 +116,10 @@ func (p *pass) setConditions() {
 		if p.resting() || ready.Reason == v1alpha1.ReasonNotRunning || ready.Reason == v1alpha1.ReasonChangePending {
 			synced = xpv2.ReconcileSuccess()
 		}
+		// While observedGeneration is behind, Flux takes the edit to be in progress and reads no condition.
+		if !converge.WasReady(mg) && !reason.IsWaiting(ready.Reason) {
+			status.ObservedGeneration = 0
+		}
 	case meta.WasDeleted(mg):
 		ready = xpv2.Deleting()
 	case p.settled:
