@@ -16,7 +16,7 @@ spec:
         kind: GoTemplate
         source: Inline
         inline:
-          template: [[ text "pipeline/owner.gotmpl" "pipeline/tiers.gotmpl" (index . 2) ]]
+          template: [[ text "pipeline/owner.gotmpl" "pipeline/restored.gotmpl" "pipeline/tiers.gotmpl" (index . 2) ]]
     - step: finish
       functionRef: *function
       input:
@@ -24,4 +24,4 @@ spec:
         kind: GoTemplate
         source: Inline
         inline:
-          template: [[ text "pipeline/owner.gotmpl" "pipeline/config.gotmpl" "pipeline/removed.gotmpl" "pipeline/finish.gotmpl" ]]
+          template: [[ text "pipeline/owner.gotmpl" "pipeline/restored.gotmpl" "pipeline/await-restore.gotmpl" "pipeline/config.gotmpl" "pipeline/removed.gotmpl" "pipeline/finish.gotmpl" ]]

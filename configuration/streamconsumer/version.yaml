@@ -46,6 +46,8 @@ schema:
             enum: [Messages, Clients, None]
             default: Messages
           deletionDelay: [[ value "pipeline/deletion-delay.yaml" ]]
+          adoptionPolicy: [[ value "pipeline/adoption-policy.yaml" ]]
+          managementPolicies: [[ value "pipeline/management-policies.yaml" ]]
       status:
         type: object
         properties:

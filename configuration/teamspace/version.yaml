@@ -43,6 +43,8 @@ schema:
           changeGuard: [[ value "pipeline/change-guard.yaml" ]]
           acceptLoss: [[ value "pipeline/accept-loss.yaml" ]]
           deletionDelay: [[ value "pipeline/deletion-delay.yaml" ]]
+          adoptionPolicy: [[ value "pipeline/adoption-policy.yaml" ]]
+          managementPolicies: [[ value "pipeline/management-policies.yaml" ]]
       status:
         type: object
         properties:

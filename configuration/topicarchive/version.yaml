@@ -61,6 +61,8 @@ schema:
             description: Messages keeps the archive's subscription while it has messages that are not in S3. None drops them.
             enum: [Messages, None]
             default: Messages
+          adoptionPolicy: [[ value "pipeline/adoption-policy.yaml" ]]
+          managementPolicies: [[ value "pipeline/management-policies.yaml" ]]
       status:
         type: object
         properties:

@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -24,15 +23,9 @@ const (
 	guideConfig = "providerConfigRef: {kind: ClusterProviderConfig, name: guide}"
 )
 
-// guideStep is the first code block under a heading of the self-service guide.
 func guideStep(t *testing.T, heading string) string {
 	t.Helper()
-	_, section, _ := strings.Cut(testenv.ReadFile(t, testenv.Path(t, "docs", "self-service.md")), "\n### "+heading+"\n")
-	block := regexp.MustCompile("(?s)```\\w+\n(.*?)```").FindStringSubmatch(section)
-	if block == nil {
-		t.Fatalf("docs/self-service.md has no code under the heading %q", heading)
-	}
-	return block[1]
+	return guideBlock(t, "self-service.md", heading)
 }
 
 // brokerOfTheGuide has the guide's settings, if this version of Pulsar can check ServiceAccount tokens here.
@@ -60,10 +53,7 @@ func (p *platform) follow(t *testing.T, group, commands string) {
 		"ClusterProviderConfig\nmetadata: {name: default}", "ClusterProviderConfig\nmetadata: {name: guide}",
 		"acme", guideTenant,
 	).Replace(usesAConfig.ReplaceAllString(commands, "$0  "+guideConfig+"\n"))
-	const kubectl = `kubectl() { command "$KUBECTL" --as reader --as-group "$GROUP" "$@"; }` + "\n"
-	shell := exec.Command("sh", "-ec", kubectl+commands)
-	shell.Env = append(shell.Environ(), "KUBECTL="+testenv.KubectlPath(t), "GROUP="+group, "KUBECONFIG="+p.kube.Kubeconfig, "KUBECACHEDIR="+t.TempDir())
-	testenv.Output(t, shell)
+	testenv.Output(t, p.shell(t, "", commands, "--as=reader", "--as-group="+group))
 }
 
 // teamOfTheGuide is a team that the guide's commands have let in.

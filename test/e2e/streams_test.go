@@ -161,6 +161,9 @@ func (p *platform) badInputIsRefused(t *testing.T) {
 		{"StreamConsumer", topic + "-partition-0, role: r", "must be the stream's status.topic"},
 		{"StreamConsumer", "topic: orders, role: r", "must be the stream's status.topic"},
 		{"TopicArchive", "eventStream: orders, tokenSecretName: token, " + bucket, "tokenSecretName needs role"},
+		{"TeamSpace", "tenant: acme, managementPolicies: [Create, Update]", "include Observe"},
+		{"TeamSpace", "tenant: acme, managementPolicies: []", "include Observe"},
+		{"TeamSpace", "tenant: acme, adoptionPolicy: Always", `"Fail", "Adopt"`},
 		{"TeamSpace", "tenant: acme, deletionGuard: Never", `"Messages", "Clients", "None"`},
 	} {
 		_, err := team.TryApply(manifest(c.kind, "orders", c.spec))

@@ -11,6 +11,7 @@ import (
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	kmeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -35,15 +36,15 @@ func (c *Configs) Track(ctx context.Context, mg v1alpha1.Resource) error {
 	err := c.client.Get(ctx, name, usage, client.UnsafeDisableDeepCopy)
 	switch {
 	case kerrors.IsNotFound(err):
-		owner := xpv2.TypedReference{APIVersion: v1alpha1.SchemeGroupVersion.String(), Kind: mg.Identity().Kind, Name: mg.GetName()}
 		usage.ObjectMeta = metav1.ObjectMeta{
 			Namespace: name.Namespace,
 			Name:      name.Name,
 			// Deleting a Kubernetes namespace deletes its usages at once, while their resources still need the config.
-			Finalizers:      []string{resource.ProviderConfigUsageFinalizer},
-			OwnerReferences: []metav1.OwnerReference{{APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name, UID: mg.GetUID(), Controller: new(true)}},
+			Finalizers: []string{resource.ProviderConfigUsageFinalizer},
 		}
-		usage.ProviderConfigReference, usage.ResourceReference = ref, owner
+		usage.ProviderConfigReference = ref
+		usage.ResourceReference = xpv2.TypedReference{APIVersion: v1alpha1.SchemeGroupVersion.String(), Kind: mg.Identity().Kind, Name: mg.GetName()}
+		setOwner(usage)
 		err = client.IgnoreAlreadyExists(c.client.Create(ctx, usage))
 	case err == nil && (usage.ProviderConfigReference != ref || !held(usage)):
 		fixed := usage.DeepCopy()
@@ -55,6 +56,12 @@ func (c *Configs) Track(ctx context.Context, mg v1alpha1.Resource) error {
 		return fmt.Errorf("cannot record the use of the config: %w", err)
 	}
 	return nil
+}
+
+// setOwner has the garbage collector delete a usage once its resource, whose UID is its name, has gone.
+func setOwner(usage *v1alpha1.ProviderConfigUsage) {
+	user := usage.ResourceReference
+	usage.OwnerReferences = []metav1.OwnerReference{{APIVersion: user.APIVersion, Kind: user.Kind, Name: user.Name, UID: types.UID(usage.Name), Controller: new(true)}}
 }
 
 // Protect does nothing, since Track creates a usage with its finalizer.
@@ -85,7 +92,7 @@ func held(usage client.Object) bool {
 }
 
 // setupSweeper releases the usages of resources that went without Untrack: the provider was stopped just
-// then, or someone removed the resource's finalizer.
+// then, someone removed the resource's finalizer, or a restore gave the resource a new UID.
 func (c *Configs) setupSweeper(mgr ctrl.Manager) error {
 	return ctrl.NewControllerManagedBy(mgr).Named("config/usages").
 		Watches(&v1alpha1.ProviderConfigUsage{}, onChange(func(_ context.Context, usage client.Object, q queue) {
@@ -103,11 +110,25 @@ func (c *Configs) sweep(ctx context.Context, req reconcile.Request) (reconcile.R
 	case err != nil:
 		return reconcile.Result{}, err
 	case !exists:
-		return reconcile.Result{}, c.release(ctx, usage)
+		return reconcile.Result{}, c.discard(ctx, usage)
 	case meta.WasDeleted(usage):
 		return reconcile.Result{RequeueAfter: sweepAfter}, nil
 	}
 	return reconcile.Result{}, nil
+}
+
+// discard releases a usage whose resource has gone, and gives it back the owner reference that a restore drops.
+func (c *Configs) discard(ctx context.Context, usage *v1alpha1.ProviderConfigUsage) error {
+	if err := c.release(ctx, usage); err != nil || meta.WasDeleted(usage) {
+		return err
+	}
+	patch := client.MergeFrom(usage.DeepCopy())
+	setOwner(usage)
+	err := c.client.Patch(ctx, usage, patch, client.DisableReadYourWritesConsistency)
+	if kerrors.IsForbidden(err) {
+		return nil // The admission plugin OwnerReferencesPermissionEnforcement demands the right to delete.
+	}
+	return client.IgnoreNotFound(err)
 }
 
 func (c *Configs) userExists(ctx context.Context, usage *v1alpha1.ProviderConfigUsage) (bool, error) {

@@ -120,7 +120,7 @@ func Setup(ctx context.Context, env *Env, kind *converge.Kind) error {
 	env.Metrics.held.WithLabelValues(kind.Name)
 
 	return ctrl.NewControllerManagedBy(mgr).Named(name).
-		Watches(c.newResource(kind.Name), queue.Watcher{}).
+		Watches(c.newResource(kind.Name), queue.Watcher{Reselect: func(o client.Object) { env.waiters.Wake(resourceKey(kind.Name, o.GetNamespace(), "")) }}).
 		WithOptions(ctrlcontroller.Options{
 			MaxConcurrentReconciles: lanes * env.Concurrency,
 			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, min(env.Cache.Poll, time.Minute)),

@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
@@ -24,7 +25,10 @@ const (
 )
 
 // Watcher queues a managed resource when someone other than the provider has changed it.
-type Watcher struct{}
+type Watcher struct {
+	// Reselect is called for a resource that other selectors may match from now on.
+	Reselect func(client.Object)
+}
 
 type requests = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
@@ -44,9 +48,14 @@ func (Watcher) Create(_ context.Context, e event.CreateEvent, q requests) {
 }
 
 // Update queues an edit, or the loss of a finalizer, which kubectl replace causes.
-func (Watcher) Update(_ context.Context, e event.UpdateEvent, q requests) {
+func (w Watcher) Update(_ context.Context, e event.UpdateEvent, q requests) {
 	old, now := e.ObjectOld, e.ObjectNew
-	if old.GetGeneration() != now.GetGeneration() || old.GetUID() != now.GetUID() || !maps.Equal(old.GetLabels(), now.GetLabels()) ||
+	// A restored part gets its controller only once its composite resource has found it.
+	regrouped := !maps.Equal(old.GetLabels(), now.GetLabels()) || metav1.GetControllerOfNoCopy(now) != nil && !meta.HaveSameController(old, now)
+	if regrouped {
+		w.Reselect(now)
+	}
+	if old.GetGeneration() != now.GetGeneration() || old.GetUID() != now.GetUID() || regrouped ||
 		annotated(old, now) || len(now.GetFinalizers()) < len(old.GetFinalizers()) {
 		Add(q, now, PriorityEdit)
 	}
