@@ -28,8 +28,11 @@ func TestPlatform(t *testing.T) {
 	p.pulsar = testenv.StartPulsar(t, p.brokerOfTheGuide(t))
 
 	p.installProvider(t)
+	// Many clusters have the function already, under a name that the Configuration cannot know.
+	public := p.core.InstallPublicFunction(t)
 	p.core.InstallConfiguration(t, firstVersion)
 	p.waitForKinds(t, "grants", "namespaces", "sinks", "subscriptions", "topics")
+	public.WaitFor("RevisionHealthy=True")
 	p.core.Activate(t, "tenants")
 	p.waitForKinds(t, "grants", "namespaces", "sinks", "subscriptions", "tenants", "topics")
 	// Started last, the garbage collector knows every kind from the outset.
@@ -39,6 +42,7 @@ func TestPlatform(t *testing.T) {
 		for name, story := range map[string]func(*testing.T){
 			"ApplicationsConnectWithTheSecretAndTheirRole": p.applicationsConnect,
 			"EditsReachTheBroker":                          p.editsReachTheBroker,
+			"EditedStreamWaitsForItsParts":                 p.editWaitsForParts,
 			"HoldsAreShownAndReleased":                     p.holdsAreShownAndReleased,
 			"NobodyGetsATopicThatIsNotTheirs":              p.nobodyGetsAnothersTopic,
 			"BadInputIsRefusedAtApply":                     p.badInputIsRefused,

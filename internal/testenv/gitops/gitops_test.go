@@ -48,6 +48,16 @@ func TestEveryReasonIsClassifiedAndMetOnARealObject(t *testing.T) {
 	}
 }
 
+func TestTheCompositionsKnowWhichReasonsOnlyWait(t *testing.T) {
+	want := `"Waiting"`
+	for _, why := range reason.Waiting {
+		want += ` "` + string(why) + `"`
+	}
+	if got := find(t, "configuration/pipeline/finish.gotmpl", `\$mild := list (.*) }}`)[0]; got != want {
+		t.Errorf("finish.gotmpl lists %s, want %s", got, want)
+	}
+}
+
 func TestNoKindIsHealthyBeforeItHasAStatus(t *testing.T) {
 	for apiVersion, kinds := range map[string][]string{
 		testenv.APIVersion:                       find(t, "apis/v1alpha1/*.go", `&(\w+?)List\{\}`),

@@ -51,16 +51,16 @@ func (c *Checks) Promised(reason string) (Health, error) {
 func (c *Checks) ExpectPromised(u *unstructured.Unstructured) (err error) {
 	group, ready, parts := u.GroupVersionKind().Group, condition(u, "Ready"), condition(u, "PartsReady")
 	lastError, _, _ := unstructured.NestedString(u.Object, "status", "atProvider", "lastError")
-	observed, has, _ := unstructured.NestedInt64(u.Object, "status", "observedGeneration")
+	taken, has, _ := unstructured.NestedInt64(u.Object, "status", "readyGeneration")
 	want := Progressing
 	switch synced := condition(u, "Synced"); {
 	case group != providerGroup && group != platformGroup:
 		return nil
-	case group == platformGroup && has && observed != u.GetGeneration():
-		return nil // Crossplane has stamped an older verdict with this generation.
 	case u.GetDeletionTimestamp() != nil:
 	case group == platformGroup && synced.Reason == "ReconcileError" && synced.ObservedGeneration == u.GetGeneration():
 		want = Degraded
+	case ready.Status == metav1.ConditionTrue && has && taken != u.GetGeneration() && u.GetKind() != "XEventStream":
+		// Crossplane has stamped an older verdict with this generation.
 	case ready.Status == metav1.ConditionTrue:
 		want = Healthy
 	case strings.HasSuffix(u.GetKind(), "ProviderConfig"):
