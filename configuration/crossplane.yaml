@@ -9,7 +9,7 @@ metadata:
 spec:
   crossplane:
     # Earlier versions refuse a package with an activation policy.
-    version: ">=v2.0.3"
+    version: ">=v2.0.4"
   dependsOn:
     - apiVersion: pkg.crossplane.io/v1
       kind: Provider

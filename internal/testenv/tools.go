@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -135,6 +136,18 @@ func condaForge(t T, name string, packages ...string) string {
 		args := []string{"create", "--yes", "--quiet", "--prefix", filepath.Join(dir, "env"), "--override-channels", "--channel", "conda-forge"}
 		Output(t, exec.Command("micromamba", append(args, packages...)...))
 	}), "env", "bin")
+}
+
+// AsArm64 returns a command that runs a Linux program for arm64, under QEMU if this machine has another architecture.
+func AsArm64(t T, program string) string {
+	t.Helper()
+	if runtime.GOARCH == "arm64" {
+		return program
+	}
+	qemu := filepath.Join(condaForge(t, "qemu-10.2.2", "qemu-execve-aarch64=10.2.2"), "qemu-execve-aarch64")
+	script := WriteFile(t, filepath.Join(TempDir(t), filepath.Base(program)), fmt.Sprintf("#!/bin/sh\nexec %q %q \"$@\"\n", qemu, program))
+	Check(t, os.Chmod(script, 0o700))
+	return script
 }
 
 func onPath(command string) bool {

@@ -16,7 +16,7 @@ import (
 
 func (d *drills) rebuild(t *testing.T) {
 	shop, billing := d.spare.drillTeam(t, "shop"), d.spare.drillTeam(t, "billing")
-	d.expectNoWrite(t, func() {
+	expectNoWrite(t, d.live.pulsar.Admin(t), func() {
 		d.live.lose(t)
 		d.follow(t, d.spare, "Apply the manifests")
 		waitProblem(t, shop.Object(platformAPI, "TeamSpace", "default"), "set adoptionPolicy: Adopt")
@@ -60,7 +60,7 @@ func (d *drills) restore(t *testing.T) {
 	unstructured.RemoveNestedField(saved.find(t, "EventStreamClaim", "returns"), "metadata", "labels", restoreLabel)
 
 	shop := d.spare.drillTeam(t, "shop")
-	d.expectNoWrite(t, func() {
+	expectNoWrite(t, d.live.pulsar.Admin(t), func() {
 		d.live.lose(t)
 		saved.restore(t, d.spare.kube, recoveryStep(t, "Restore"), func(o *unstructured.Unstructured) {
 			// As in a large cluster, Crossplane gets to these before their parts are there.
@@ -145,7 +145,7 @@ func (d *drills) finishDeletion(t *testing.T, shop *team) {
 }
 
 func (d *drills) move(t *testing.T) {
-	d.expectNoWrite(t, func() {
+	expectNoWrite(t, d.live.pulsar.Admin(t), func() {
 		if said := d.follow(t, d.live, "Clean up the old control plane"); !strings.HasPrefix(said, "Nothing was deleted") {
 			t.Fatalf("cleaning up a control plane that has not let go printed:\n%s", said)
 		}

@@ -71,5 +71,5 @@ func TestPlatform(t *testing.T) {
 	})
 	t.Run("StandbyTakesOverFromTheLeader", p.standbyTakesOver)
 	t.Run("ProviderNeverLackedARight", p.providerLackedNoRight)
-	t.Run("UpgradeBuiltFromAFreshCloneTakesOver", p.upgradeTakesOver)
+	t.Run("Arm64ImageConvergesATopic", p.arm64Converges)
 }

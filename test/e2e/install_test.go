@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -135,26 +134,6 @@ func (p *platform) standbyTakesOver(t *testing.T) {
 	p.provider = standby
 	topic.Edit("messageTTL: 1h").WaitReady()
 	team.admin.Expect(team.topic("orders")+"/messageTTL", "3600")
-}
-
-func (p *platform) upgradeTakesOver(t *testing.T) {
-	team := p.newTeamWithSpace(t)
-	stream := team.stream("EventStream", "orders", "retention: 1h").WaitReady()
-
-	clone := filepath.Join(t.TempDir(), "clone")
-	run(t, "", "git", "clone", "--quiet", "file://"+testenv.Path(t), clone)
-	p.core.Publish(t, clone, secondVersion)
-	// Core deletes the old Deployment, and with it the pods.
-	p.provider.Stop()
-	p.provider = p.startReplica(t, p.core.InstallProvider(t, secondVersion), secondVersion)
-
-	stream.Patch("spec: {retention: 2h}")
-	team.stream("EventStream", "returns", "partitions: 3").WaitReady()
-	team.admin.Expect(team.topic("returns")+"/partitions", "{partitions: 3}")
-	team.admin.WaitFor(team.topic("orders")+"/retention", "{retentionTimeInMinutes: 120}")
-	if got := p.kube.Kubectl(t, "get", "providers", "--output=jsonpath={.items[*].metadata.name}"); got != crossplane.ProviderName {
-		t.Errorf("the providers are %q, want only %s", got, crossplane.ProviderName)
-	}
 }
 
 func (p *platform) providerLackedNoRight(t *testing.T) {

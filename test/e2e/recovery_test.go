@@ -164,20 +164,6 @@ func (d *drills) follow(t *testing.T, on *platform, heading string) string {
 	return testenv.Output(t, d.shell(t, on, recoveryStep(t, heading)))
 }
 
-// expectNoWrite fails if either provider asks the broker for a change while f runs.
-func (d *drills) expectNoWrite(t *testing.T, f func()) {
-	t.Helper()
-	admin := d.live.pulsar.Admin(t)
-	before := len(admin.Writes(""))
-	if before == 0 {
-		t.Fatal("the broker's log lacks the writes that made the streams")
-	}
-	f()
-	if writes := admin.Writes("")[before:]; len(writes) > 0 {
-		t.Errorf("the provider wrote to Pulsar: %+v", writes)
-	}
-}
-
 func (d *drills) expectNoLoss(t *testing.T) {
 	t.Helper()
 	for _, s := range d.subscribers {

@@ -52,7 +52,12 @@ type subscriber struct {
 // catchUp connects with a control plane's Secret, and receives every message up to one that is sent from now on.
 func (s *subscriber) catchUp(t *testing.T, on *platform) {
 	t.Helper()
-	consumer, err := on.drillTeam(t, s.team).app(s.secret, s.role).trySubscribe(s.subscription)
+	s.catchUpWith(t, on.drillTeam(t, s.team).app(s.secret, s.role))
+}
+
+func (s *subscriber) catchUpWith(t *testing.T, a app) {
+	t.Helper()
+	consumer, err := a.trySubscribe(s.subscription)
 	testenv.Check(t, err)
 	defer consumer.Close()
 	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
@@ -69,4 +74,17 @@ func (s *subscriber) catchUp(t *testing.T, on *platform) {
 		}
 	}
 	t.Logf("The subscription %s has had all of %d messages.", s.subscription, count)
+}
+
+// expectNoWrite fails if any provider asks the broker for a change while f runs.
+func expectNoWrite(t *testing.T, admin testenv.Admin, f func()) {
+	t.Helper()
+	before := len(admin.Writes(""))
+	if before == 0 {
+		t.Fatal("the broker's log lacks the writes that made the streams")
+	}
+	f()
+	if writes := admin.Writes("")[before:]; len(writes) > 0 {
+		t.Errorf("the provider wrote to Pulsar: %+v", writes)
+	}
 }
