@@ -66,6 +66,7 @@ data:
     local unseen = {status = "Progressing", message = "Waiting for this generation to be reconciled"}
     local waiting = {
       Waiting = true,
+      Restoring = true,
       Deleting = true,
       ReferenceNotReady = true,
       ParentMissing = true,
@@ -77,10 +78,10 @@ data:
     }
     if last.Synced and last.Synced.reason == "ReconcilePaused" then return say("Suspended", last.Synced) end
     if now.Synced and now.Synced.reason == "ReconcileError" then return say("Degraded", now.Synced) end
-    -- An XEventStream reports the generation of its claim.
-    local behind = obj.kind ~= "XEventStream" and status.observedGeneration and status.observedGeneration ~= obj.metadata.generation
-    if behind or not now.Ready then return unseen end
-    if now.Ready.status == "True" then return say("Healthy", now.Ready) end
+    if not now.Ready then return unseen end
+    -- Crossplane can stamp an older Ready with a new generation. An XEventStream reports the generation of its claim.
+    local behind = obj.kind ~= "XEventStream" and status.readyGeneration and status.readyGeneration ~= obj.metadata.generation
+    if now.Ready.status == "True" then return behind and unseen or say("Healthy", now.Ready) end
     -- PartsReady has no generation of its own, and is written together with Ready.
     local parts = last.PartsReady
     if not parts or parts.status ~= "False" then return say("Progressing", now.Ready) end

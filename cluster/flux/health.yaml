@@ -43,10 +43,11 @@ spec:
         status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) == metadata.generation &&
           (c.type == 'Synced' && c.reason == 'ReconcileError' ||
            c.type == 'Ready' && c.status != 'True' && status.conditions.exists(p, p.type == 'PartsReady' && p.status == 'False' &&
-             !(p.reason in ['Waiting', 'Deleting', 'ReferenceNotReady', 'ParentMissing', 'ChangePending', 'Paused', 'DeletionBlocked', 'BrokerError', 'BrokerUnreachable']))))
+             !(p.reason in ['Waiting', 'Restoring', 'Deleting', 'ReferenceNotReady', 'ParentMissing', 'ChangePending', 'Paused', 'DeletionBlocked', 'BrokerError', 'BrokerUnreachable']))))
       current: &compositeCurrent |-
         status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) == metadata.generation &&
-          c.type == 'Ready' && c.status == 'True')
+          c.type == 'Ready' && c.status == 'True') &&
+        (kind == 'XEventStream' || status.?readyGeneration.orValue(metadata.generation) == metadata.generation)
     - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: EventStreamClaim, inProgress: *compositeDeleted, failed: *compositeFailed, current: *compositeCurrent}
     - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: StreamConsumer, inProgress: *compositeDeleted, failed: *compositeFailed, current: *compositeCurrent}
     - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: TeamSpace, inProgress: *compositeDeleted, failed: *compositeFailed, current: *compositeCurrent}
