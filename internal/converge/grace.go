@@ -5,7 +5,8 @@ import (
 	"time"
 )
 
-// firstDelays is how many delays the revocations of a new resource wait. It may be the first of a whole repository to be applied.
+// firstDelays is how many delays the revocations of a new resource wait, or of one whose edit has failed.
+// It may be the first of a whole repository to be applied.
 const firstDelays = 6
 
 // A sighting says when a revocation was first planned, and when last.

@@ -64,6 +64,8 @@ type Change struct {
 	Rotation bool
 	// FromSecrets is true if only values from Secrets differ. That is a rotation too, if one of the Secrets has changed.
 	FromSecrets bool
+	// Shares names the other fields that go in the same call.
+	Shares []string
 	// Asks is what the change asks of the limits.
 	Asks limits.Ask
 	// Check, if set, says without writing why the broker would refuse the change, once the resource has the policies in made.

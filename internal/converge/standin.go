@@ -14,11 +14,12 @@ import (
 
 // DeleteAs deletes something inside the subject's external resource as the resource standIn would, with all the
 // checks of its kind. A stand-in has no status to store, so a delete that fails is undone at once or not at all.
-func (s *Subject) DeleteAs(ctx context.Context, w *Writer, standIn v1alpha1.Resource, name pulsar.Name) error {
+// The log gives the subject's field that asks for it, and the warning.
+func (s *Subject) DeleteAs(ctx context.Context, w *Writer, standIn v1alpha1.Resource, name pulsar.Name, field, warning string) error {
 	standIn.SetNamespace(s.Resource.GetNamespace())
 	its := NewSubject(standIn, s.Kinds, s.Scope)
 	its.Name, its.Broker, its.Checkpoint = name, s.Broker, func(context.Context) error { return nil }
-	return w.run(ctx, name, Change{Action: ActionDelete, Apply: its.Kind().Bind(its).Delete})
+	return w.run(ctx, name, Change{Action: ActionDelete, Field: field, Warning: warning, Apply: its.Kind().Bind(its).Delete})
 }
 
 // WaitsForGuard reports whether a deleted resource is past its deletionDelay, and says that a lower deletionGuard would let it go.

@@ -34,17 +34,14 @@ type Write struct {
 // were sent, so that no kind can write unseen, and a change that is refused at every retry adds nothing.
 func (w *Writer) run(ctx context.Context, name pulsar.Name, c Change) error {
 	var mu sync.Mutex
-	write, before := Write{Name: name, Change: c}, w.logged
+	write := Write{Name: name, Change: c}
 	write.Err = c.Apply(pulsar.WithWitness(ctx, func(call pulsar.Sent) {
 		mu.Lock()
 		defer mu.Unlock()
 		write.Calls = append(write.Calls, call)
 	}), w)
 	sent := slices.ContainsFunc(write.Calls, func(call pulsar.Sent) bool { return !call.Refused() })
-	// An update that only deleted something inside the subject is in the trail already.
-	shared := c.Action == ActionUpdate && write.Err == nil && w.logged == before
-	if w.log != nil && (sent || shared) {
-		w.logged++
+	if shared := len(c.Shares) > 0 && write.Err == nil; w.log != nil && (sent || shared) {
 		w.log(write)
 	}
 	return write.Err

@@ -21,8 +21,6 @@ type Writer struct {
 	locks     *Locks
 	awaitTurn func(context.Context, Stage, Change) error
 	log       func(Write)
-	// logged counts the calls of log.
-	logged int
 }
 
 // AwaitTurn is for a delete that discards messages. It fails while an edit of a related resource may yet keep them.

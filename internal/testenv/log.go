@@ -14,7 +14,7 @@ type LogLine struct {
 	Field, Found, Wanted, Warning     string
 	Reason, Message, Was              string
 	Attempted, Error, Flag            string
-	Calls                             []string
+	Calls, OtherFields                []string
 }
 
 // String is the line's msg, and its reason, field or flag if it has one.

@@ -60,3 +60,23 @@ func TestAnEditOfMetadataWhileTheWorkerAnswersSendsNothingAgain(t *testing.T) {
 		t.Errorf("the writes were %v, want a create and two updates", writes)
 	}
 }
+
+func TestLogNamesEveryFieldOfAnUpdateWhoseAnswerWasLost(t *testing.T) {
+	s := newScene(t)
+	proxy := testenv.StartProxy(t, stack.Pulsar)
+	s.token("provider", testenv.Superuser)
+	s.config(proxy.URL, "")
+	function := s.applyOnConfig("Function", "userConfig: {suffix: -a}").WaitReady()
+	proxy.Inject(func(r *http.Request) testenv.Fault {
+		if r.Method == http.MethodGet {
+			return nil
+		}
+		return testenv.DropReply
+	})
+	function.Edit("maxMessageRetries: 3, userConfig: {suffix: -b}")
+	if line := stack.Provider.WaitLine(function, "WriteIncomplete maxMessageRetries"); !slices.Equal(line.OtherFields, []string{"userConfig"}) {
+		t.Errorf("the log has %+v, want userConfig among the other fields", line)
+	}
+	proxy.Heal()
+	s.admin.WaitFor(s.path("Function"), "{maxMessageRetries: 3, userConfig: {suffix: -b}}")
+}

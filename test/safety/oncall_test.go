@@ -142,6 +142,17 @@ func TestLogHasAWriteWhoseAnswerWasLost(t *testing.T) {
 	m.wantText("the write", fmt.Sprint(line.Attempted, line.Wanted, line.Calls), "Updated", "3", "/maxProducers unanswered")
 }
 
+func TestLogSaysThatADroppedSubscriptionLosesItsBacklog(t *testing.T) {
+	t.Parallel()
+	m := newTeam(t)
+	m.ownConfig()
+	topic := m.topic("orders", viaOwn).WaitReady()
+	m.admin.Put(m.path("orders")+"/subscription/old", "")
+	topic.Edit("dropSubscriptions: [old]").WaitReady()
+	line := provider.WaitLine(topic, "Deleted dropSubscriptions")
+	m.wantText("the drop", fmt.Sprint(line.Level, line.PulsarName, line.Warning), "warn", "/orders/old", "its backlog is lost")
+}
+
 func TestLostCredentialsShowInTheLogAndInKubectl(t *testing.T) {
 	t.Parallel()
 	m := newTeam(t)

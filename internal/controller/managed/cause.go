@@ -35,7 +35,7 @@ func (p *pass) causeOf(change converge.Change) cause {
 	return causeDrift
 }
 
-// secretsChanged reports whether a Secret has changed since the resource was last Ready.
+// secretsChanged reports whether a Secret has changed since the broker last agreed with the spec.
 func (p *pass) secretsChanged() bool {
 	mg, ok := p.before.(v1alpha1.SecretReader)
 	return ok && !maps.Equal(*mg.SecretVersions(), p.secrets)

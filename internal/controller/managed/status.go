@@ -124,9 +124,10 @@ func (p *pass) setConditions() {
 		ready = xpv2.Deleting()
 	case p.settled:
 		ready, status.ObservedGeneration = xpv2.Available(), mg.GetGeneration()
-		if mg, ok := mg.(v1alpha1.SecretReader); ok {
-			*mg.SecretVersions() = p.secrets
-		}
+	}
+	// A sink that does not run has been given its Secrets all the same.
+	if mg, ok := mg.(v1alpha1.SecretReader); ok && (p.settled && ready.Status == corev1.ConditionTrue || p.err != nil && ready.Reason == v1alpha1.ReasonNotRunning) {
+		*mg.SecretVersions() = p.secrets
 	}
 	if token, ok := meta.GetReconcileRequest(mg); ok && synced.Reason != xpv2.ReasonReconcilePaused {
 		status.LastHandledReconcileAt = token

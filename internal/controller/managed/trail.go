@@ -35,6 +35,10 @@ func (p *pass) logWrite(w converge.Write) {
 	}
 	if w.Err != nil {
 		attrs = append(attrs, slog.String("attempted", what), text("error", w.Err.Error()))
+		if len(c.Shares) > 0 {
+			// If the call took effect, these are in sync by the next try, and get no line of their own.
+			attrs = append(attrs, slog.Any("otherFields", c.Shares))
+		}
 		level, what = slog.LevelWarn, "WriteIncomplete"
 	}
 	var calls []string
@@ -92,7 +96,7 @@ func (p *pass) logConditions() {
 			level = slog.LevelInfo
 		}
 		p.logLine(level, "NotReady", p.pulsarName(), slog.String("reason", string(now.Reason)), slog.String("message", now.Message))
-	case now.Status == corev1.ConditionTrue && last.Status == corev1.ConditionFalse:
+	case now.Status == corev1.ConditionTrue && (last.Status == corev1.ConditionFalse || last.Reason == v1alpha1.ReasonPaused):
 		p.logLine(slog.LevelInfo, "Ready", p.pulsarName(), slog.String("was", string(last.Reason)))
 	}
 }

@@ -35,8 +35,9 @@ func (c Comparison) Plan(store Store, fromSecrets []string) converge.Plan {
 
 	var written bool
 	var refusal error
-	for _, field := range slices.Compact(fields) {
-		change := converge.Change{Field: field}
+	fields = slices.Compact(fields)
+	for _, field := range fields {
+		change := converge.Change{Field: field, Shares: converge.Without(fields, []string{field})}
 		change.Found, change.Wanted = describe(c.changeable(field))
 		change.FromSecrets = !slices.ContainsFunc(c.changeable(field), func(d difference) bool { return !slices.Contains(fromSecrets, entry(d.Path)) })
 		change.Apply = func(ctx context.Context, w *converge.Writer) error {

@@ -102,7 +102,7 @@ func (e *component) planToken(plan *converge.Plan, found document.Object) {
 		// A manifest that does not come from a cluster has no record.
 		plan.Problems = append(plan.Problems, fmt.Errorf("%s: the worker does not show its token, so %w", tokenField, converge.ErrUnchecked))
 	default:
-		plan.Changes, entries = append(plan.Changes, e.tokenChange(found)), policy.Owned{pendingToken}
+		plan.Changes, entries = append(plan.Changes, e.tokenChange(found, plan.Changes...)), policy.Owned{pendingToken}
 	}
 	if e.Record == nil && t.err == nil {
 		// diff takes the plan of a base as applied.
@@ -112,8 +112,11 @@ func (e *component) planToken(plan *converge.Plan, found document.Object) {
 }
 
 // tokenChange comes after the plan's other changes. Their update takes the token along, unless the worker refuses it.
-func (e *component) tokenChange(found document.Object) converge.Change {
+func (e *component) tokenChange(found document.Object, others ...converge.Change) converge.Change {
 	c := converge.Change{Field: tokenField, Found: "another token", Wanted: "the config's credentials", Rotation: true}
+	for _, other := range others {
+		c.Shares = append(c.Shares, other.Field)
+	}
 	if ref := e.common.TokenSecretRef; ref != nil {
 		c.Wanted = "the token in Secret " + ref.Name
 	} else {

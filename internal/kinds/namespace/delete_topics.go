@@ -33,7 +33,7 @@ func (n *namespace) deleteTopics(ctx context.Context, w *converge.Writer) error 
 		if err == nil {
 			standIn := &v1alpha1.Topic{}
 			standIn.Spec.ForProvider.DeletionGuard = guard
-			err = n.DeleteAs(ctx, w, standIn, name)
+			err = n.DeleteAs(ctx, w, standIn, name, "deletionGuard", "its messages are lost")
 		}
 		if err == nil && n.Warn != nil {
 			n.Warn(ctx, eventTopicDeleted, fmt.Sprintf("Deleted %s with its messages, since deletionGuard is %s", full, guard))

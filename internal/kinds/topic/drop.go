@@ -13,7 +13,7 @@ import (
 	"github.com/provider-pulsar/provider-pulsar/internal/reason"
 )
 
-const dropField = "dropSubscriptions"
+const dropField, dropWarning = "dropSubscriptions", "its backlog is lost"
 
 // planDrops deletes the listed subscriptions that have no resource, such as one that a client has brought back.
 // One whose resource is deleted is left to that resource, which reads the list too.
@@ -36,7 +36,7 @@ func (t *topic) planDrops(ctx context.Context, plan *converge.Plan) error {
 		} else if !declared {
 			plan.Changes = append(plan.Changes, converge.Change{
 				Field: dropField, Found: "the subscription " + local, Wanted: "none",
-				Warning: "its backlog is lost", Danger: "its backlog is lost",
+				Warning: dropWarning, Danger: dropWarning,
 				Apply: func(ctx context.Context, w *converge.Writer) error { return t.drop(ctx, w, name) },
 			})
 		}
@@ -56,7 +56,7 @@ func (t *topic) drop(ctx context.Context, w *converge.Writer, subscription pulsa
 	}
 	standIn := &v1alpha1.Subscription{}
 	standIn.Spec.ForProvider.DeletionGuard = v1alpha1.GuardClients
-	err := t.DeleteAs(ctx, w, standIn, subscription)
+	err := t.DeleteAs(ctx, w, standIn, subscription, dropField, dropWarning)
 	if reason.Of(err) == v1alpha1.ReasonDeletionBlocked {
 		// That reason and its advice are for a resource that is deleted, which this Topic is not.
 		return reason.New(v1alpha1.ReasonRefused, "%s has a consumer, or cannot be checked for one; stop its consumers, or take it out of the list", subscription.Local)

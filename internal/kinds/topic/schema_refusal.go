@@ -57,7 +57,7 @@ func (t *topic) incompatible(ctx context.Context, answer error, versions []schem
 		case why != "":
 			return refuse(fmt.Sprintf("version %d (the latest is %d)", v.Version, latest), why)
 		}
-		if strategy.OnlyLatest() {
+		if strategy.OnlyLatest() || ctx.Err() != nil {
 			break
 		}
 	}

@@ -11,10 +11,10 @@ type avroType struct {
 	// kind is a primitive type, record, enum, fixed, array, map or union.
 	kind string
 	// name is the full name, with a scope in place of its namespace.
-	name    string
-	aliases map[string]bool
-	size    string
-	fields  []avroField
+	name, shortName string
+	aliases         map[string]bool
+	size            string
+	fields          []avroField
 	// inner has the branches of a union, or the one type of an array's items or a map's values.
 	inner []*avroType
 }
@@ -38,7 +38,7 @@ type namedTypes map[string]*avroType
 // named returns the one value for a name, which may be used before it is defined.
 func (n namedTypes) named(name string) *avroType {
 	if n[name] == nil {
-		n[name] = &avroType{name: name}
+		n[name] = &avroType{name: name, shortName: name[strings.LastIndex(name, ".")+1:]}
 	}
 	return n[name]
 }
@@ -94,8 +94,6 @@ func (n namedTypes) object(node map[string]any) *avroType {
 	return t
 }
 
-func (t *avroType) shortName() string { return t.name[strings.LastIndex(t.name, ".")+1:] }
-
 // branches returns the types that a value can have.
 func (t *avroType) branches() []*avroType {
 	if t.kind == "union" {
@@ -113,9 +111,9 @@ func (t *avroType) answersTo(other *avroType) bool {
 func (t *avroType) String() string {
 	switch t.kind {
 	case "record", "enum":
-		return t.kind + " " + clip(t.shortName())
+		return t.kind + " " + clip(t.shortName)
 	case "fixed":
-		return fmt.Sprintf("fixed %s of size %s", clip(t.shortName()), clip(t.size))
+		return fmt.Sprintf("fixed %s of size %s", clip(t.shortName), clip(t.size))
 	case "union":
 		var names []string
 		for _, branch := range t.inner[:min(len(t.inner), maxBranches)] {

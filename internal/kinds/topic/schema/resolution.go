@@ -70,7 +70,7 @@ func (r *resolution) match(written, reader *avroType) *avroType {
 	alike := func(t *avroType) bool { return t.kind == written.kind && t.size == written.size }
 	for _, takes := range []func(*avroType) bool{
 		func(t *avroType) bool { return alike(t) && t.answersTo(written) },
-		func(t *avroType) bool { return alike(t) && t.shortName() == written.shortName() },
+		func(t *avroType) bool { return alike(t) && t.shortName == written.shortName },
 		func(t *avroType) bool { return alike(t) && t.kind == "record" && (t == reader || r.fills(written, t)) },
 		func(t *avroType) bool { return slices.Contains(promotions[written.kind], t.kind) },
 	} {
