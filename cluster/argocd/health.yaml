@@ -66,7 +66,6 @@ data:
     local unseen = {status = "Progressing", message = "Waiting for this generation to be reconciled"}
     local waiting = {
       Waiting = true,
-      Restoring = true,
       Deleting = true,
       ReferenceNotReady = true,
       ParentMissing = true,
@@ -77,14 +76,17 @@ data:
       BrokerUnreachable = true,
     }
     if last.Synced and last.Synced.reason == "ReconcilePaused" then return say("Suspended", last.Synced) end
+    -- PartsReady has no generation of its own, and is written together with Ready.
+    local parts = last.PartsReady or {}
+    -- The wait for a restore fails the pipeline on purpose. On a claim, any other failure shows only in PartsReady.
+    if parts.reason == "Restoring" then return say("Progressing", parts) end
     if now.Synced and now.Synced.reason == "ReconcileError" then return say("Degraded", now.Synced) end
+    if parts.reason == "FatalError" then return say("Degraded", parts) end
     if not now.Ready then return unseen end
     -- Crossplane can stamp an older Ready with a new generation. An XEventStream reports the generation of its claim.
     local behind = obj.kind ~= "XEventStream" and status.readyGeneration and status.readyGeneration ~= obj.metadata.generation
     if now.Ready.status == "True" then return behind and unseen or say("Healthy", now.Ready) end
-    -- PartsReady has no generation of its own, and is written together with Ready.
-    local parts = last.PartsReady
-    if not parts or parts.status ~= "False" then return say("Progressing", now.Ready) end
+    if parts.status ~= "False" then return say("Progressing", now.Ready) end
     return say(waiting[parts.reason] and "Progressing" or "Degraded", parts)
   resource.customizations.health.platform.pulsar.crossplane.io_EventStreamClaim: *composite
   resource.customizations.health.platform.pulsar.crossplane.io_StreamConsumer: *composite

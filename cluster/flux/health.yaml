@@ -9,7 +9,7 @@ spec:
   healthCheckExprs:
     - apiVersion: pulsar.m.crossplane.io/v1alpha1
       kind: Cluster
-      inProgress: &managedDeleted has(metadata.deletionTimestamp)
+      inProgress: &managedWaits has(metadata.deletionTimestamp)
       failed: &managedFailed |-
         status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) == metadata.generation &&
           c.type == 'Ready' && c.status != 'True' &&
@@ -18,44 +18,44 @@ spec:
       current: &managedCurrent |-
         status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) == metadata.generation &&
           c.type == 'Ready' && c.status == 'True')
-    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Function, inProgress: *managedDeleted, failed: *managedFailed, current: *managedCurrent}
-    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Grant, inProgress: *managedDeleted, failed: *managedFailed, current: *managedCurrent}
-    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Namespace, inProgress: *managedDeleted, failed: *managedFailed, current: *managedCurrent}
-    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Sink, inProgress: *managedDeleted, failed: *managedFailed, current: *managedCurrent}
-    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Source, inProgress: *managedDeleted, failed: *managedFailed, current: *managedCurrent}
-    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Subscription, inProgress: *managedDeleted, failed: *managedFailed, current: *managedCurrent}
-    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Tenant, inProgress: *managedDeleted, failed: *managedFailed, current: *managedCurrent}
-    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Topic, inProgress: *managedDeleted, failed: *managedFailed, current: *managedCurrent}
+    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Function, inProgress: *managedWaits, failed: *managedFailed, current: *managedCurrent}
+    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Grant, inProgress: *managedWaits, failed: *managedFailed, current: *managedCurrent}
+    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Namespace, inProgress: *managedWaits, failed: *managedFailed, current: *managedCurrent}
+    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Sink, inProgress: *managedWaits, failed: *managedFailed, current: *managedCurrent}
+    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Source, inProgress: *managedWaits, failed: *managedFailed, current: *managedCurrent}
+    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Subscription, inProgress: *managedWaits, failed: *managedFailed, current: *managedCurrent}
+    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Tenant, inProgress: *managedWaits, failed: *managedFailed, current: *managedCurrent}
+    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: Topic, inProgress: *managedWaits, failed: *managedFailed, current: *managedCurrent}
     - apiVersion: pulsar.m.crossplane.io/v1alpha1
       kind: ClusterProviderConfig
-      inProgress: &configDeleted has(metadata.deletionTimestamp)
+      inProgress: &configWaits has(metadata.deletionTimestamp)
       failed: &configFailed |-
         status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) == metadata.generation &&
           c.type == 'Ready' && c.status != 'True')
       current: &configCurrent |-
         status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) == metadata.generation &&
           c.type == 'Ready' && c.status == 'True')
-    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: ProviderConfig, inProgress: *configDeleted, failed: *configFailed, current: *configCurrent}
+    - {apiVersion: pulsar.m.crossplane.io/v1alpha1, kind: ProviderConfig, inProgress: *configWaits, failed: *configFailed, current: *configCurrent}
     - apiVersion: platform.pulsar.crossplane.io/v1alpha1
       kind: EventStream
-      inProgress: &compositeDeleted has(metadata.deletionTimestamp)
+      inProgress: &compositeWaits has(metadata.deletionTimestamp) || status.?conditions.orValue([]).exists(c, c.reason == 'Restoring')
       failed: &compositeFailed |-
         status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) == metadata.generation &&
-          (c.type == 'Synced' && c.reason == 'ReconcileError' ||
+          (c.type == 'Synced' && c.reason == 'ReconcileError' || status.conditions.exists(p, p.reason == 'FatalError') ||
            c.type == 'Ready' && c.status != 'True' && status.conditions.exists(p, p.type == 'PartsReady' && p.status == 'False' &&
-             !(p.reason in ['Waiting', 'Restoring', 'Deleting', 'ReferenceNotReady', 'ParentMissing', 'ChangePending', 'Paused', 'DeletionBlocked', 'BrokerError', 'BrokerUnreachable']))))
+             !(p.reason in ['Waiting', 'Deleting', 'ReferenceNotReady', 'ParentMissing', 'ChangePending', 'Paused', 'DeletionBlocked', 'BrokerError', 'BrokerUnreachable']))))
       current: &compositeCurrent |-
         status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) == metadata.generation &&
           c.type == 'Ready' && c.status == 'True') &&
         (kind == 'XEventStream' || status.?readyGeneration.orValue(metadata.generation) == metadata.generation)
-    - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: EventStreamClaim, inProgress: *compositeDeleted, failed: *compositeFailed, current: *compositeCurrent}
-    - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: StreamConsumer, inProgress: *compositeDeleted, failed: *compositeFailed, current: *compositeCurrent}
-    - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: TeamSpace, inProgress: *compositeDeleted, failed: *compositeFailed, current: *compositeCurrent}
-    - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: TopicArchive, inProgress: *compositeDeleted, failed: *compositeFailed, current: *compositeCurrent}
-    - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: XEventStream, inProgress: *compositeDeleted, failed: *compositeFailed, current: *compositeCurrent}
+    - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: EventStreamClaim, inProgress: *compositeWaits, failed: *compositeFailed, current: *compositeCurrent}
+    - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: StreamConsumer, inProgress: *compositeWaits, failed: *compositeFailed, current: *compositeCurrent}
+    - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: TeamSpace, inProgress: *compositeWaits, failed: *compositeFailed, current: *compositeCurrent}
+    - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: TopicArchive, inProgress: *compositeWaits, failed: *compositeFailed, current: *compositeCurrent}
+    - {apiVersion: platform.pulsar.crossplane.io/v1alpha1, kind: XEventStream, inProgress: *compositeWaits, failed: *compositeFailed, current: *compositeCurrent}
     - apiVersion: pkg.crossplane.io/v1
       kind: Configuration
-      inProgress: &packageDeleted has(metadata.deletionTimestamp)
+      inProgress: &packageWaits has(metadata.deletionTimestamp)
       failed: &packageFailed |-
         status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) == metadata.generation &&
           (c.type == 'Installed' && c.status == 'False' ||
@@ -64,5 +64,5 @@ spec:
       current: &packageCurrent |-
         status.?conditions.orValue([]).exists(c, c.?observedGeneration.orValue(0) == metadata.generation &&
           c.type == 'Healthy' && c.status == 'True')
-    - {apiVersion: pkg.crossplane.io/v1, kind: Function, inProgress: *packageDeleted, failed: *packageFailed, current: *packageCurrent}
-    - {apiVersion: pkg.crossplane.io/v1, kind: Provider, inProgress: *packageDeleted, failed: *packageFailed, current: *packageCurrent}
+    - {apiVersion: pkg.crossplane.io/v1, kind: Function, inProgress: *packageWaits, failed: *packageFailed, current: *packageCurrent}
+    - {apiVersion: pkg.crossplane.io/v1, kind: Provider, inProgress: *packageWaits, failed: *packageFailed, current: *packageCurrent}

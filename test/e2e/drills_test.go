@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/testenv"
+	"github.com/provider-pulsar/provider-pulsar/internal/testenv/gitops"
 )
 
 func (d *drills) rebuild(t *testing.T) {
@@ -65,7 +66,7 @@ func (d *drills) restore(t *testing.T) {
 		saved.restore(t, d.spare.kube, recoveryStep(t, "Restore"), func(o *unstructured.Unstructured) {
 			// As in a large cluster, Crossplane gets to these before their parts are there.
 			if slices.Contains([]string{"EventStream", "EventStreamClaim", "StreamConsumer"}, o.GetKind()) {
-				waitSays(t, d.spare.kube.In(t, o.GetNamespace()).Object(platformAPI, o.GetKind(), o.GetName()), "PartsReady", "Restoring")
+				d.spare.kube.In(t, o.GetNamespace()).Object(platformAPI, o.GetKind(), o.GetName()).WaitHealth(gitops.Progressing, "Restoring")
 			}
 		})
 

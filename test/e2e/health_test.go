@@ -24,6 +24,14 @@ func (p *platform) healthOfComposites(t *testing.T) {
 		stream.Patch("spec: {retention: 2d}").WaitHealth(gitops.Progressing, "ReconcilePaused")
 	}
 
+	t.Log("A claim is Degraded once its pipeline fails.")
+	broken := team.Apply(`{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, metadata: {name: $NS}, spec: {
+		compositeTypeRef: {apiVersion: ` + platformAPI + `, kind: XEventStream}, mode: Pipeline, pipeline: [{step: fail,
+		functionRef: {name: ` + crossplane.FunctionName + `},
+		input: {apiVersion: gotemplating.fn.crossplane.io/v1beta1, kind: GoTemplate, source: Inline, inline: {template: '{{ fail "broken" }}'}}}]}}`)
+	team.stream("EventStreamClaim", "broken", "retention: 1d").WaitHealth(gitops.Healthy).
+		Patch("spec: {compositionRef: {name: "+broken.Name+"}}").WaitHealth(gitops.Degraded, "FatalError")
+
 	t.Log("A stream waits for its TeamSpace, and an XEventStream with no claim cannot be composed.")
 	early := p.newTeam(t)
 	early.stream("EventStream", "orders", "retention: 1d").WaitHealth(gitops.Progressing, "does not exist in Pulsar").Delete().WaitGone()

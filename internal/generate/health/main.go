@@ -71,7 +71,7 @@ func families() ([]family, error) {
 	return []family{
 		{Name: "managed", Group: v1alpha1.Group, Version: "v1alpha1", Kinds: managed, Waiting: waiting},
 		{Name: "config", Group: v1alpha1.Group, Version: "v1alpha1", Kinds: []string{"ClusterProviderConfig", "ProviderConfig"}},
-		{Name: "composite", Group: "platform.pulsar.crossplane.io", Version: "v1alpha1", Kinds: composites, Waiting: append([]string{"Waiting", "Restoring"}, waiting...)},
+		{Name: "composite", Group: "platform.pulsar.crossplane.io", Version: "v1alpha1", Kinds: composites, Waiting: append([]string{"Waiting"}, waiting...)},
 		// Crossplane gives the same reason to a package that is starting and to one that it refuses.
 		{
 			Name: "package", Group: "pkg.crossplane.io", Version: "v1", Kinds: []string{"Configuration", "Function", "Provider"},

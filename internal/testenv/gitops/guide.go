@@ -56,8 +56,8 @@ func (c *Checks) ExpectPromised(u *unstructured.Unstructured) (err error) {
 	switch synced := condition(u, "Synced"); {
 	case group != providerGroup && group != platformGroup:
 		return nil
-	case u.GetDeletionTimestamp() != nil:
-	case group == platformGroup && synced.Reason == "ReconcileError" && synced.ObservedGeneration == u.GetGeneration():
+	case u.GetDeletionTimestamp() != nil, parts.Reason == "Restoring":
+	case parts.Reason == "FatalError", group == platformGroup && synced.Reason == "ReconcileError" && synced.ObservedGeneration == u.GetGeneration():
 		want = Degraded
 	case ready.Status == metav1.ConditionTrue && has && taken != u.GetGeneration() && u.GetKind() != "XEventStream":
 		// Crossplane has stamped an older verdict with this generation.
