@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -28,7 +29,7 @@ func waitTaken(t *testing.T, o *testenv.Object) *testenv.Object {
 func (p *platform) editWaitsForParts(t *testing.T) {
 	for _, kind := range []string{"EventStream", "EventStreamClaim"} {
 		team := p.newTeamWithSpace(t)
-		stream := waitTaken(t, team.stream(kind, "orders", "retention: 1h"))
+		stream := waitTaken(t, team.stream(kind, "orders", "retention: 1h, producers: [web]"))
 		topic := team.parts("Topic")[0]
 		for _, edit := range []struct{ retention, want string }{{"2h", "{retentionTimeInMinutes: 120}"}, {"null", ""}} {
 			topic.Patch(`metadata: {annotations: {crossplane.io/paused: "true"}}`).WaitFor("Synced=False", "ReconcilePaused")
@@ -51,5 +52,14 @@ func (p *platform) editWaitsForParts(t *testing.T) {
 			waitTaken(t, stream)
 			team.admin.Expect(team.topic("orders")+"/retention", edit.want)
 		}
+
+		t.Log("The removal of a part counts too.")
+		grant := team.parts("Grant")
+		producer := grant[slices.IndexFunc(grant, func(o *testenv.Object) bool { return o.Field("spec.forProvider.role") == "web" })]
+		producer.Patch(`metadata: {annotations: {crossplane.io/paused: "true"}}`).WaitFor("Synced=False", "ReconcilePaused")
+		waitProblem(t, stream.Patch("spec: {producers: null}"), "grant/web: ")
+		producer.Patch("metadata: {annotations: {crossplane.io/paused: null}}")
+		waitTaken(t, stream)
+		team.admin.Expect(team.topic("orders")+"/permissions", "{web: null}")
 	}
 }
