@@ -172,6 +172,18 @@ func TestAGrantThatCannotBeRevokedIsReportedAndTheOthersGo(t *testing.T) {
 	c.admin.Expect("persistent/"+m.space+"/orders/partitions", "partitions: 0")
 }
 
+// A restore brings Topics last.
+func TestExclusiveGrantsSparesAGuestWhoseTopicHasNoResourceYet(t *testing.T) {
+	s := newShare(newCompany(t, sharing), "")
+	guest := s.grant(s.guest, "reader", "").WaitReady()
+	s.topic.Patch("spec: {managementPolicies: [Observe, Create, Update]}").WaitReady().Delete().WaitGone()
+	guest.WaitFor("Ready=False", "NotAllowed")
+	s.admin.Post(s.path+"/permissions/intern", `["consume"]`)
+
+	s.host.exclusive().WaitReady()
+	s.expectGrants("{reader: [consume], intern: null}")
+}
+
 // This control plane is a new one, to which a repository is applied with its Namespace first.
 func TestARebuiltControlPlaneRevokesNothingThatItsGrantsDeclare(t *testing.T) {
 	c := newCompany(t, "")

@@ -113,11 +113,21 @@ func (p *pass) isRecordedGuest(ctx context.Context, mg v1alpha1.Resource, name p
 	if p.standing(ctx, mg, p.mg, name) != ownership.Guest {
 		return false
 	}
-	if shared, err := p.isSharedWith(ctx, mg, name); !shared {
+	if shared, err := p.isSharedWith(ctx, mg, name); !shared && !p.awaitsHost(ctx, mg, name) {
 		return err != nil
 	}
 	recorded, err := p.hasGuestRecord(ctx, mg, name)
 	return recorded || err != nil
+}
+
+// awaitsHost reports whether a Grant's topic has no Topic to say whether it is shared, as during a restore or a rebuild.
+// Withdrawing a share erases the record of a grant, so one that is still recorded was shared when a Topic last looked.
+func (p *pass) awaitsHost(ctx context.Context, mg v1alpha1.Resource, name pulsar.Name) bool {
+	if mg.Identity().Kind != v1alpha1.GrantKind {
+		return false
+	}
+	pinned, err := p.list(ctx, v1alpha1.TopicKind, client.MatchingFields{byPin: name.Parent().String()})
+	return err == nil && !slices.ContainsFunc(pinned, ownership.IsOwner)
 }
 
 // isWithdrawnGuest reports whether a resource is known to have been a guest, and its topic is no longer shared with it.
