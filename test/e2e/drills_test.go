@@ -151,15 +151,16 @@ func (d *drills) move(t *testing.T) {
 			t.Fatalf("cleaning up a control plane that has not let go printed:\n%s", said)
 		}
 		d.orphanThroughXRs(t)
+		d.letGoAndGoBack(t)
 		d.follow(t, d.live, "Let go of Pulsar")
 		d.follow(t, d.spare, "Apply the manifests")
 		d.follow(t, d.spare, "Adopt what is in Pulsar")
-		said := d.follow(t, d.live, "Clean up the old control plane")
+		whileClaimsGo(t, d.shell(t, d.live, recoveryStep(t, "Clean up the old control plane")), "returns", d.live.drillTeam(t, "shop"))
 
 		testenv.Eventually(t, func() error {
 			for _, o := range listResources(t, d.live.kube, ourResources...) {
 				if o.GetKind() != "ClusterProviderConfig" {
-					return fmt.Errorf("the old control plane still has %s %s, after:\n%s", o.GetKind(), o.GetName(), said)
+					return fmt.Errorf("the old control plane still has %s %s", o.GetKind(), o.GetName())
 				}
 			}
 			return nil
@@ -168,15 +169,30 @@ func (d *drills) move(t *testing.T) {
 	})
 }
 
+func (d *drills) letGoAndGoBack(t *testing.T) {
+	t.Helper()
+	policies := func() string {
+		return d.live.kube.Kubectl(t, "get", "managed,teamspaces,eventstreams,streamconsumers", "--all-namespaces",
+			`--output=jsonpath={range .items[*]}{.kind} {.metadata.name} {.spec.managementPolicies}{"\n"}{end}`)
+	}
+	before := policies()
+	d.follow(t, d.live, "Let go of Pulsar")
+	d.follow(t, d.live, "Go back instead")
+	d.follow(t, d.live, "Check the restore")
+	if diff := cmp.Diff(before, policies()); diff != "" {
+		t.Errorf("managementPolicies (-before +after):\n%s", diff)
+	}
+}
+
 // orphanThroughXRs shows that an XR's own managementPolicies are enough, with no right to edit its parts. It deletes
 // an archive and a claim, and takes a producer out of a stream in the same edit that takes Delete away.
 func (d *drills) orphanThroughXRs(t *testing.T) {
 	t.Helper()
 	commands := guideBlock(t, "self-service.md", "Adopting and orphaning")
-	for _, xr := range []string{"topicarchive/payments", "eventstreamclaim/payments"} {
-		testenv.Output(t, d.shell(t, d.live, strings.ReplaceAll(commands, "eventstream/orders", xr)))
-	}
-	d.live.drillTeam(t, "shop").Object(platformAPI, "EventStream", "orders").Patch("spec: {managementPolicies: [Observe, Create, Update], producers: null}")
+	shop := d.live.drillTeam(t, "shop")
+	testenv.Output(t, d.shell(t, d.live, strings.ReplaceAll(commands, "eventstream/orders", "topicarchive/payments")))
+	whileClaimsGo(t, d.shell(t, d.live, strings.ReplaceAll(commands, "eventstream/orders", "eventstreamclaim/payments")), "payments", shop)
+	waitTaken(t, shop.Object(platformAPI, "EventStream", "orders").Patch("spec: {managementPolicies: [Observe, Create, Update], producers: null}"))
 	testenv.Eventually(t, func() error {
 		left := d.live.kube.Kubectl(t, "get", "managed", "--namespace=shop", "--output=jsonpath={.items[*].status.pin.name}")
 		if strings.Contains(left, "payments") || strings.Contains(left, "orders/checkout") {

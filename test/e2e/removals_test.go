@@ -152,7 +152,7 @@ func (p *platform) teamSpaceGuardTakesWhatIsLeft(t *testing.T) {
 	team.app("orders-pulsar", "checkout").send("unread")
 
 	p.kube.Kubectl(t, "delete", "teamspace", "default", "--namespace", team.Name, "--wait=false", "--cascade=foreground")
-	team.deleteLateParts("TeamSpace")
+	team.deleteLateParts("TeamSpace", "default")
 	space.WaitEvent("DeletionBlocked", "Topic resources keep", "orders")
 	team.admin.Expect(team.topic("by-hand")+"/partitions", "{partitions: 0}")
 

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -33,4 +34,20 @@ func (p *platform) shell(t *testing.T, dir, commands string, flags ...string) *e
 	shell.Env = append(shell.Environ(), "KUBECTL="+testenv.KubectlPath(t), "FLAGS="+strings.Join(flags, " "),
 		"KUBECONFIG="+p.kube.Kubeconfig, "KUBECACHEDIR="+t.TempDir())
 	return shell
+}
+
+// whileClaimsGo runs commands that delete a claim of each team, and ends the race that deleteLateParts describes.
+func whileClaimsGo(t *testing.T, cmd *exec.Cmd, claim string, teams ...*team) {
+	t.Helper()
+	var output bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &output, &output
+	testenv.Check(t, cmd.Start())
+	defer func() {
+		if err := cmd.Wait(); err != nil {
+			t.Fatalf("%v: %s", err, &output)
+		}
+	}()
+	for _, team := range teams {
+		team.deleteLateParts("XEventStream", claim)
+	}
 }

@@ -178,7 +178,7 @@ func (p *platform) deletionWaits(t *testing.T, kind, cascade string) {
 	team.app("orders-pulsar", "checkout").send("last")
 
 	p.kube.Kubectl(t, "delete", kind, "orders", "--namespace", team.Name, "--wait=false", "--cascade="+cascade)
-	team.deleteLateParts(map[string]string{"EventStream": "EventStream", "EventStreamClaim": "XEventStream"}[kind])
+	team.deleteLateParts(map[string]string{"EventStream": "EventStream", "EventStreamClaim": "XEventStream"}[kind], stream.Name)
 	// kubectl describe finds an event by the UID.
 	if event := stream.WaitEvent("DeletionBlocked", "backlog", "billing"); event.InvolvedObject.UID != uid {
 		t.Errorf("the event is about UID %q, want %q", event.InvolvedObject.UID, uid)
@@ -216,7 +216,7 @@ func (p *platform) teamSpaceWaits(t *testing.T) {
 
 	space := team.Object(platformAPI, "TeamSpace", "default")
 	p.kube.Kubectl(t, "delete", "teamspace", "default", "--namespace", team.Name, "--wait=false", "--cascade=foreground")
-	team.deleteLateParts("TeamSpace")
+	team.deleteLateParts("TeamSpace", "default")
 	space.WaitEvent("DeletionBlocked", "orders")
 	space.WaitEvent("DeletionBlocked", "Grant ")
 	team.app("orders-pulsar", "shop-oncall").receive("billing", "last")

@@ -118,11 +118,13 @@ func (m *team) parts(kind string) []*testenv.Object {
 
 // deleteLateParts ends a race of Crossplane's own. If it is composing an XR that is deleted in the foreground, it applies
 // again the parts that have just gone, and the garbage collector never comes back for those.
-func (m *team) deleteLateParts(kind string) {
+func (m *team) deleteLateParts(kind, name string) {
 	m.t.Helper()
 	testenv.Eventually(m.t, func() error {
 		all := m.objects()
-		i := slices.IndexFunc(all, func(o unstructured.Unstructured) bool { return o.GetKind() == kind })
+		i := slices.IndexFunc(all, func(o unstructured.Unstructured) bool {
+			return o.GetKind() == kind && strings.HasPrefix(o.GetName(), name)
+		})
 		if i < 0 {
 			return nil
 		}

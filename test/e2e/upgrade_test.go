@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"strings"
@@ -39,11 +40,16 @@ func TestInstallGuide(t *testing.T) {
 // run runs commands that name the guide's registry.
 func (i *installation) run(t *testing.T, commands string) {
 	t.Helper()
+	testenv.Output(t, i.command(t, commands))
+}
+
+func (i *installation) command(t *testing.T, commands string) *exec.Cmd {
+	t.Helper()
 	registry := i.core.Registry
 	shell := i.shell(t, i.checkout, strings.ReplaceAll(commands, "registry.example.com", path.Dir(registry.Address)))
 	shell.Env = append(shell.Env, "REGISTRY_USER="+registry.Login.Username, "REGISTRY_PASSWORD="+registry.Login.Password,
 		"PATH="+filepath.Dir(crossplane.CLI(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
-	testenv.Output(t, shell)
+	return shell
 }
 
 func installStep(t *testing.T, heading string) string {
@@ -87,11 +93,11 @@ func (i *installation) useRelease(t *testing.T) {
 		credentials: {token: {secretRef: {namespace: $NS, name: pulsar, key: token}}},
 		allow: [{pulsarNamespaces: ["acme/{namespace}"]}]}}`)
 
-	for name, examples := range map[string][]string{"shop": {"teamspace", "eventstream", "eventstreamclaim", "topicarchive"}, "billing": {"teamspace", "eventstream"}} {
+	for _, name := range []string{"shop", "billing"} {
 		i.kube.Kubectl(t, "create", "namespace", name)
 		team := i.drillTeam(t, name)
 		team.Secret("s3", map[string]string{"accessKeyId": "AKIAEXAMPLE", "secretAccessKey": "not-a-real-key"})
-		for _, example := range examples {
+		for _, example := range []string{"teamspace", "eventstream", "eventstreamclaim", "topicarchive"} {
 			i.streams = append(i.streams, team.Apply(testenv.ReadFile(t, filepath.Join(i.checkout, "configuration", "examples", example+".yaml"))))
 		}
 	}
@@ -162,7 +168,7 @@ func (i *installation) uninstall(t *testing.T) {
 		}
 	}
 	receipts, before := shop.app("orders-pulsar", "billing"), len(shop.admin.Writes(shop.space))
-	i.run(t, installStep(t, "Delete the resources"))
+	whileClaimsGo(t, i.command(t, installStep(t, "Delete the resources")), "payments", shop, i.drillTeam(t, "billing"))
 	i.run(t, installStep(t, "Delete the packages"))
 	i.provider.Stop()
 
