@@ -86,7 +86,7 @@ func TestAFlagWithNoEffectOrThatGivesUpASafeguardIsLoggedOnce(t *testing.T) {
 
 func TestAMistypedFlagOrValueIsRefused(t *testing.T) {
 	for line, want := range map[string]string{
-		"--leader-elction": "--leader-elction", "--sync=-1s": "--sync", "--poll-state-metric=0s": "--poll-state-metric", "PROVIDER_POLL=often": "PROVIDER_POLL",
+		"--leader-vote": "--leader-vote", "--sync=-1s": "--sync", "--poll-state-metric=0s": "--poll-state-metric", "PROVIDER_POLL=often": "PROVIDER_POLL",
 	} {
 		if _, _, err := start(t, line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want an error that names %s", line, err, want)
