@@ -6,6 +6,7 @@ spec:
   group: platform.pulsar.crossplane.io
   names: {kind: EventStream, plural: eventstreams}
   scope: Namespaced
+  defaultCompositionRef: {name: eventstreams.platform.pulsar.crossplane.io}
   versions:
     - [[ value "eventstream/version.yaml" ]]
 ---
@@ -21,6 +22,7 @@ spec:
   claimNames: {kind: EventStreamClaim, plural: eventstreamclaims}
   # The claim stays until its topic has gone.
   defaultCompositeDeletePolicy: Foreground
+  defaultCompositionRef: {name: xeventstreams.platform.pulsar.crossplane.io}
   versions:
     - [[ value "eventstream/version.yaml" ]]
 ---

@@ -6,6 +6,7 @@ spec:
   group: platform.pulsar.crossplane.io
   names: {kind: StreamConsumer, plural: streamconsumers}
   scope: Namespaced
+  defaultCompositionRef: {name: streamconsumers.platform.pulsar.crossplane.io}
   versions:
     - [[ value "streamconsumer/version.yaml" ]]
 ---

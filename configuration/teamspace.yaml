@@ -6,6 +6,7 @@ spec:
   group: platform.pulsar.crossplane.io
   names: {kind: TeamSpace, plural: teamspaces}
   scope: Namespaced
+  defaultCompositionRef: {name: teamspaces.platform.pulsar.crossplane.io}
   versions:
     - [[ value "teamspace/version.yaml" ]]
 ---

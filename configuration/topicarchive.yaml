@@ -6,6 +6,7 @@ spec:
   group: platform.pulsar.crossplane.io
   names: {kind: TopicArchive, plural: topicarchives}
   scope: Namespaced
+  defaultCompositionRef: {name: topicarchives.platform.pulsar.crossplane.io}
   versions:
     - [[ value "topicarchive/version.yaml" ]]
 ---

@@ -34,7 +34,7 @@ func (p *platform) healthOfComposites(t *testing.T) {
 
 	t.Log("A stream waits for its TeamSpace, and an XEventStream with no claim cannot be composed.")
 	early := p.newTeam(t)
-	early.stream("EventStream", "orders", "retention: 1d").WaitHealth(gitops.Progressing, "does not exist in Pulsar").Delete().WaitGone()
+	early.stream("EventStream", "orders", "retention: 1d").WaitHealth(gitops.Progressing, "matches no Namespace").Delete().WaitGone()
 	early.stream("XEventStream", early.Name, "retention: 1d").WaitHealth(gitops.Degraded, "ReconcileError: ", "has no namespace").Delete().WaitGone()
 }
 
