@@ -81,6 +81,12 @@ func IsForbidden(err error) bool {
 	return status == http.StatusForbidden || status == http.StatusUnauthorized && !IsUnauthenticated(err)
 }
 
+// IsMute reports whether a reply has its status and no explanation.
+func IsMute(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Reason == http.StatusText(e.Status)
+}
+
 // IsThrottled reports whether the broker refused a call because it gets too many.
 func IsThrottled(err error) bool { return Status(err) == http.StatusTooManyRequests }
 

@@ -3,6 +3,7 @@ package topic
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
@@ -17,12 +18,14 @@ const strategyRow = "schemaCompatibilityStrategy"
 func (t *topic) checkSchema(ctx context.Context, made policy.Values, versions []schemaVersion) error {
 	err := t.Direct.TestSchema(ctx, t.Name, t.schemaBody())
 	says := func(text string) bool { return strings.Contains(strings.ToLower(err.Error()), text) }
+	// A refusal that does not fit on the broker's error page comes with no text.
+	mute := pulsar.Status(err) == http.StatusInternalServerError && pulsar.IsMute(err)
 	switch {
 	case converge.Hopeless(err):
 		return err
 	case pulsar.IsNotFound(err):
 		return nil // Its namespace is yet to be created.
-	case err == nil, !pulsar.IsForbidden(err) && saysIncompatible.MatchString(withoutDefinitions(err)):
+	case err == nil, mute && t.incompatible(ctx, err, versions).proven, !pulsar.IsForbidden(err) && saysIncompatible.MatchString(withoutDefinitions(err)):
 	case says("invalid schema"), says("protobuf"):
 		return fmt.Errorf("the broker finds the definition invalid: %w", err)
 	default:

@@ -32,20 +32,23 @@ func withoutDefinitions(err error) string {
 type schemaRefusal struct {
 	text   string
 	answer error
+	// proven is true if the strategy is known, and the stored versions show a change that it forbids.
+	proven bool
 }
 
 func (r schemaRefusal) Error() string { return r.text }
 func (r schemaRefusal) Unwrap() error { return r.answer }
 
 // incompatible explains a broker's refusal from the versions that have been read, oldest first.
-func (t *topic) incompatible(ctx context.Context, answer error, versions []schemaVersion) error {
+func (t *topic) incompatible(ctx context.Context, answer error, versions []schemaVersion) schemaRefusal {
 	strategy := t.refusingStrategy(ctx, answer)
-	refuse := func(what, why string) error {
-		return schemaRefusal{fmt.Sprintf("%s does not let it follow %s: %s", strings.TrimSpace(strategyRow+" "+string(strategy)), what, why), answer}
+	refusal := func(what, why string, proven bool) schemaRefusal {
+		text := fmt.Sprintf("%s does not let it follow %s: %s", strings.TrimSpace(strategyRow+" "+string(strategy)), what, why)
+		return schemaRefusal{text, answer, proven && strategy != ""}
 	}
 	said := cmp.Or(strings.TrimRight(withoutDefinitions(answer), ": "), "the broker gives no cause")
 	if len(versions) == 0 {
-		return refuse("the existing versions", said)
+		return refusal("the existing versions", said, false)
 	}
 	declared, latest := t.spec.SchemaInfo, versions[len(versions)-1].Version
 	next := schema.Version{Type: declared.Type, Definition: declared.Schema, Properties: declared.Properties}
@@ -53,15 +56,15 @@ func (t *topic) incompatible(ctx context.Context, answer error, versions []schem
 		why := schema.Conflict(schema.Version{Type: v.observation().Type, Definition: v.Data, Properties: v.Properties}, next, strategy)
 		switch {
 		case why != "" && v.Version == latest:
-			return refuse(fmt.Sprintf("version %d (the latest)", latest), why)
+			return refusal(fmt.Sprintf("version %d (the latest)", latest), why, true)
 		case why != "":
-			return refuse(fmt.Sprintf("version %d (the latest is %d)", v.Version, latest), why)
+			return refusal(fmt.Sprintf("version %d (the latest is %d)", v.Version, latest), why, true)
 		}
 		if strategy.OnlyLatest() || ctx.Err() != nil {
 			break
 		}
 	}
-	return refuse(fmt.Sprintf("the existing versions (the latest is %d)", latest), said)
+	return refusal(fmt.Sprintf("the existing versions (the latest is %d)", latest), said, false)
 }
 
 // refusingStrategy asks for the strategy unless the refusal names it. Only Avro's checker does, and the broker

@@ -38,7 +38,10 @@ func (s Strategy) OnlyLatest() bool { return s != "" && !strings.HasSuffix(strin
 // Conflict says why a strategy does not let next follow old, or returns "" if it finds no cause.
 // It explains a broker's refusal, which names no field. The broker alone decides.
 func Conflict(old, next Version, strategy Strategy) string {
-	if strategy == "ALWAYS_INCOMPATIBLE" {
+	switch strategy {
+	case "ALWAYS_COMPATIBLE":
+		return ""
+	case "ALWAYS_INCOMPATIBLE":
 		return "it allows no change"
 	}
 	if old.Type != next.Type {
