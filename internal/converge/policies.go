@@ -104,10 +104,10 @@ func (c *Comparison) stillOwned(exists bool) (entries policy.Owned) {
 		entries = append(entries, firstList)
 	}
 	// A broker that is shutting down shows no topic policy at all, so a removed field that is found unset
-	// stays owned until the next poll finds the same.
+	// stays owned until a later poll finds the same.
 	for _, row := range c.Table {
 		if v, read := c.Found[row.Name]; read && !row.IsSet(v) && c.Wanted[row.Name] == "" && !row.Kept && row.Name != policy.PropertiesRow &&
-			!c.Created && !WasReady(c.Resource) && !slices.Contains(c.written, row.Label()) {
+			!c.Created && (!WasReady(c.Resource) || c.JustReady) && !slices.Contains(c.written, row.Label()) {
 			entries = append(entries, c.Owned.Of(row.Name)...)
 		}
 	}

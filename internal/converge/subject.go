@@ -55,6 +55,8 @@ type Subject struct {
 	Preview bool
 	// WasOwner is true if the resource was pinned to this name on this cluster, as its owner, before this reconcile.
 	WasOwner bool
+	// JustReady is true if this generation became Ready so lately that a second look at the broker confirms nothing.
+	JustReady bool
 	// Created is true once this reconcile has created the external resource.
 	Created bool
 	// TookIn is set by a Create that has taken in storage that was there before, which may hold messages.

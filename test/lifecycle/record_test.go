@@ -149,7 +149,8 @@ func TestAFieldRemovedWhileTheBrokerShowsNoPolicyIsUnsetLater(t *testing.T) {
 		}
 		return nil
 	})
-	topic.Edit("maxProducers: null").WaitReady()
+	// A reconcile that follows at once meets the same broker.
+	topic.Edit("maxProducers: null").WaitReady().Reconcile(1)
 	proxy.Heal()
 	topic.Reconcile(1)
 	s.admin.Expect(s.ordersPath+"/maxProducers", "")

@@ -41,6 +41,7 @@ func (p *pass) newSubject(mg v1alpha1.Resource) *converge.Subject {
 	s := converge.NewSubject(mg, kinds.All, p)
 	s.ShowAll, s.Checkpoint, s.Record = converge.IsObserver(mg), p.checkpoint, p.record
 	s.Reserve, s.Undone, s.Warn = p.reserve, p.isUndone, p.warnOfLoss
+	_, s.JustReady = p.justReady.Get(mg.GetUID())
 	return s
 }
 

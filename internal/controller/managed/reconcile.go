@@ -1,6 +1,7 @@
 package managed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -88,7 +89,16 @@ func (c *controller) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if p.count(); p.settled {
 		p.surveys.Delete(p.id)
 	}
+	p.noteJustReady()
 	return p.schedule(result, err)
+}
+
+// noteJustReady remembers for one poll interval, or for the minute that a broker takes to shut down, that an edit was taken.
+func (p *pass) noteJustReady() {
+	if !converge.WasReady(p.before) && converge.WasReady(p.mg) {
+		own, _ := meta.GetPollInterval(p.mg)
+		p.justReady.Set(p.mg.GetUID(), nil, min(cmp.Or(own, p.Cache.Poll), time.Minute))
+	}
 }
 
 // count notes what the resource waits for. A delay ends by itself, so it is not counted as a blocked deletion.

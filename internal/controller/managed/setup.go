@@ -99,6 +99,8 @@ type controller struct {
 	undone *expiring.Expiring
 	// warned holds the warnings that the hosts of shared topics have had lately.
 	warned *expiring.Expiring
+	// justReady holds the UIDs of the resources that have taken an edit lately.
+	justReady *expiring.Expiring
 	// published holds each resource's connection Secret as it was last written or checked.
 	published sync.Map
 }
@@ -107,7 +109,7 @@ type controller struct {
 func Setup(ctx context.Context, env *Env, kind *converge.Kind) error {
 	mgr, name := env.Manager, xpmanaged.ControllerName(kind.Name+"."+v1alpha1.Group)
 	c := &controller{Env: env, kind: kind, log: env.Log.WithValues("controller", name), kube: mgr.GetClient(), names: keymutex.NewHashed(256)}
-	c.undone, c.warned = expiring.NewExpiring(), expiring.NewExpiring()
+	c.undone, c.warned, c.justReady = expiring.NewExpiring(), expiring.NewExpiring(), expiring.NewExpiring()
 	// Crossplane grants providers only the core events API.
 	c.events = mgr.GetEventRecorderFor(name)
 	if err := c.index(ctx); err != nil {
