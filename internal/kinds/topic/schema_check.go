@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/provider-pulsar/provider-pulsar/internal/clients/pulsar"
 	"github.com/provider-pulsar/provider-pulsar/internal/converge"
@@ -20,12 +21,13 @@ func (t *topic) checkSchema(ctx context.Context, made policy.Values, versions []
 	says := func(text string) bool { return strings.Contains(strings.ToLower(err.Error()), text) }
 	// A refusal that does not fit on the broker's error page comes with no text.
 	mute := pulsar.Status(err) == http.StatusInternalServerError && pulsar.IsMute(err)
+	refusal := sync.OnceValue(func() schemaRefusal { return t.incompatible(ctx, err, versions) })
 	switch {
 	case converge.Hopeless(err):
 		return err
 	case pulsar.IsNotFound(err):
 		return nil // Its namespace is yet to be created.
-	case err == nil, mute && t.incompatible(ctx, err, versions).proven, !pulsar.IsForbidden(err) && saysIncompatible.MatchString(withoutDefinitions(err)):
+	case err == nil, mute && refusal().proven, !pulsar.IsForbidden(err) && saysIncompatible.MatchString(withoutDefinitions(err)):
 	case says("invalid schema"), says("protobuf"):
 		return fmt.Errorf("the broker finds the definition invalid: %w", err)
 	default:
@@ -40,7 +42,7 @@ func (t *topic) checkSchema(ctx context.Context, made policy.Values, versions []
 	case changes:
 		return fmt.Errorf("%w, since %s changes too; to have it checked, change the strategy first", converge.ErrUnchecked, strategyRow)
 	case err != nil:
-		return t.incompatible(ctx, err, versions)
+		return refusal()
 	}
 	return nil
 }
