@@ -20,6 +20,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/validate"
+	"sigs.k8s.io/yaml"
 )
 
 func must(t *testing.T, err error) {
@@ -160,6 +161,35 @@ func TestRenderQuotesFilesAndLeavesFunctionTemplatesAlone(t *testing.T) {
 	want := "---\n" + `{image: "r.example.com:v1.0.0", step: {"template":"{{ \"a\" }}\na: 2\nb: [[1]]\n"}}` + "\n"
 	if diff := cmp.Diff(want, string(got)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+// Without a default, Crossplane picks at random once a cluster has a second Composition for a kind.
+func TestEveryXRDDefaultsToItsOwnComposition(t *testing.T) {
+	r := render{Source: "../../configuration", Target: t.TempDir(), Registry: "r.example.com", Version: "v1.0.0"}
+	must(t, r.Run())
+	stream, err := yamlStream(r.Target)
+	must(t, err)
+	defaults, compositions := map[string]string{}, map[string]string{}
+	for document := range strings.SplitSeq(string(stream), "\n---\n") {
+		var o struct {
+			Kind     string
+			Metadata struct{ Name string }
+			Spec     struct {
+				Names, CompositeTypeRef struct{ Kind string }
+				DefaultCompositionRef   struct{ Name string }
+			}
+		}
+		must(t, yaml.Unmarshal([]byte(document), &o))
+		switch o.Kind {
+		case "CompositeResourceDefinition":
+			defaults[o.Spec.Names.Kind] = o.Spec.DefaultCompositionRef.Name
+		case "Composition":
+			compositions[o.Spec.CompositeTypeRef.Kind] = o.Metadata.Name
+		}
+	}
+	if diff := cmp.Diff(compositions, defaults); diff != "" || len(defaults) == 0 {
+		t.Errorf("the defaults of %d XRDs (-want +got):\n%s", len(defaults), diff)
 	}
 }
 

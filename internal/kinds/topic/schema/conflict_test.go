@@ -17,6 +17,13 @@ func avroConflictOf(old, next string) string {
 	return Conflict(Version{Type: "AVRO", Definition: old}, Version{Type: "AVRO", Definition: next}, "FULL")
 }
 
+// A broker never refuses under this strategy, so a failure with no text must not be taken for a refusal.
+func TestAlwaysCompatibleAllowsAnotherType(t *testing.T) {
+	if got := Conflict(Version{Type: "STRING"}, Version{Type: "INT64"}, "ALWAYS_COMPATIBLE"); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestLongPathKeepsItsEnd(t *testing.T) {
 	nested := func(leaf string) string {
 		for i := range 500 {
